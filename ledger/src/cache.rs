@@ -10,8 +10,8 @@ pub type CacheRows<'a> = Box<dyn Iterator<Item = Result<(String, Vec<u8>)>> + 'a
 pub trait Cache: Send + Sync {
     /// One value.
     fn get(&self, key: &str) -> Result<Option<Vec<u8>>>;
-    /// The rows whose keys begin with `prefix`.
-    fn scan(&self, prefix: &str) -> CacheRows<'_>;
+    /// The rows from the key `first` on.
+    fn scan(&self, first: &str) -> CacheRows<'_>;
     /// Sets or removes values. Sorted keys are fastest.
     fn write(&self, changes: &mut dyn Iterator<Item = (String, Option<Vec<u8>>)>) -> Result<()>;
     /// Fills `buffer` from the flat file, which holds a fixed-size record for each entry.

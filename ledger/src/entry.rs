@@ -75,6 +75,11 @@ impl<'a> Entry<'a> {
         bytes
     }
 
+    /// The length of the stored bytes.
+    pub fn size_bytes(&self) -> u64 {
+        layout().serialized_size(self).unwrap_or_default()
+    }
+
     /// Copies whatever is borrowed.
     pub fn into_owned(self) -> Entry<'static> {
         let Self { id, position, previous, time, case_version, cause, is_input, ends_step, claim, schema, .. } = self;

@@ -81,6 +81,11 @@ impl Log {
         self.identity
     }
 
+    /// Where it is kept.
+    pub fn store(&self) -> &Arc<dyn Store> {
+        &self.store
+    }
+
     /// The number of entries.
     pub fn size(&self) -> u64 {
         self.tip.size

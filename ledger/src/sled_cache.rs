@@ -121,8 +121,8 @@ impl Cache for SledCache {
         Ok(self.checked(self.rows.get(key))?.map(|value| value.to_vec()))
     }
 
-    fn scan(&self, prefix: &str) -> CacheRows<'_> {
-        Box::new(self.rows.scan_prefix(prefix).map(|row| {
+    fn scan(&self, first: &str) -> CacheRows<'_> {
+        Box::new(self.rows.range(first..).map(|row| {
             let (key, value) = self.checked(row)?;
             Ok((self.checked(String::from_utf8(key.to_vec()))?, value.to_vec()))
         }))

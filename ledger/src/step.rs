@@ -43,6 +43,27 @@ impl Draft {
         Self { actor: actor.into(), ..self }
     }
 
+    /// The draft as an input at `position`, for code that reads entries. It has no id, link or case version.
+    pub fn unchained(&self, position: u64, time: Time) -> Entry<'_> {
+        Entry {
+            id: Digest::default(),
+            position,
+            previous: Digest::default(),
+            time,
+            case: Cow::Borrowed(&self.case),
+            case_version: 0,
+            cause: self.cause,
+            actor: Cow::Borrowed(&self.actor),
+            is_input: true,
+            ends_step: false,
+            claim: None,
+            blobs: self.blobs.clone(),
+            kind: Cow::Borrowed(&self.kind),
+            schema: self.schema,
+            body: Cow::Borrowed(&self.body),
+        }
+    }
+
     /// Whether `entry` says the same thing, whenever and by whomever it was stored.
     pub fn says_the_same_as(&self, entry: &Entry) -> bool {
         (self.case == entry.case && self.kind == entry.kind && self.schema == entry.schema)

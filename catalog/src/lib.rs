@@ -1,0 +1,24 @@
+//! The rulebook.
+//!
+//! A catalog is TOML. Each [`Rule`] in it belongs to a decision [`Point`], which declares the facts that conditions may
+//! read and the outcomes that rules may have. Conditions are CEL. CEL has no type check of its own, so loading a
+//! catalog makes one: a rule that could be silently false does not load.
+
+mod catalog;
+mod condition;
+mod error;
+mod facts;
+mod point;
+mod rule;
+mod settings;
+mod types;
+
+pub use catalog::{Catalog, Ruling};
+pub use error::Error;
+pub use facts::{Facts, Value};
+pub use point::{Fact, Outcome, Point, Type};
+pub use rule::Rule;
+pub use settings::{Letter, Letters, Retries};
+
+/// The catalog that a new book starts with.
+pub const DEFAULT: &str = include_str!("../default.toml");

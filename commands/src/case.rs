@@ -1,0 +1,27 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Date, Row};
+
+/// What the shared machinery remembers of a case, whatever its workflow.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Case {
+    /// When each of its timers is due.
+    pub timers: BTreeMap<String, Date>,
+    /// How many effects of each action it has requested.
+    pub effects: BTreeMap<String, u32>,
+}
+
+impl Row for Case {
+    const TABLE: &'static str = "cases";
+}
+
+/// The key of a row that belongs to one entry of a case. A case's rows are adjacent, and in order.
+pub(crate) fn key(case: &str, position: u64) -> String {
+    format!("{case}/{position:020}")
+}
+
+pub(crate) fn prefix(case: &str) -> String {
+    format!("{case}/")
+}

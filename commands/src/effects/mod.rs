@@ -1,0 +1,151 @@
+//! Work that an event asks of the outside world. Its outcome comes back as an input.
+//!
+//! ```text
+//! waiting --- answered --------------------------> completed
+//!         --- failed, with attempts left --------> waiting, for longer
+//!         --- failed for good -------------------> dead --- a person, or for a hold the next day ---> waiting
+//!         --- a newer one sets the same state ---> replaced
+//! ```
+
+mod events;
+mod order;
+mod outcomes;
+
+use std::sync::Arc;
+
+use counterfoil_ledger::{Digest, Time};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::value::{RawValue, to_raw_value};
+
+pub use self::{
+    events::{Abandoned, Completed, Postponed, Replaced, Requested, Revived},
+    order::lanes,
+    outcomes::{Answered, Failed, Retry, Trouble},
+};
+use crate::{Case, Decision, Registry, Result, Row, State, case};
+
+/// The part of the world that carries an effect out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Port {
+    Erp,
+    Mail,
+}
+
+/// Where an effect stands among those of its record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Precedence {
+    /// It makes the record, so nothing can pass it.
+    Founds,
+    /// It places a hold, and passes everything else.
+    Restricts,
+    InTurn,
+}
+
+/// One sort of effect.
+pub trait Action: Serialize + DeserializeOwned + 'static {
+    const NAME: &'static str;
+    const PORT: Port;
+    /// Whether a new request makes the case's unfinished ones pointless.
+    const REPLACES_EARLIER: bool = false;
+    type Answer: Serialize + DeserializeOwned;
+
+    fn precedence(&self) -> Precedence {
+        Precedence::InTurn
+    }
+
+    /// Decides what follows from the answer. `cause` is the entry that completed the effect.
+    fn answered(self, _answer: Self::Answer, _cx: &mut Decision, _cause: u64) -> Result<()> {
+        Ok(())
+    }
+}
+
+pub(crate) struct ActionHandlers {
+    complete: fn(&Effect, &Answered, &mut Decision) -> Result<()>,
+}
+
+impl ActionHandlers {
+    pub fn of<A: Action>() -> Self {
+        Self {
+            complete: |effect, answered, cx| {
+                let (action, answer) = (effect.request.read::<A>()?, answered.read::<A>()?);
+                let completed = cx.answer(Completed { effect: effect.position })?;
+                action.answered(answer, cx, completed)
+            },
+        }
+    }
+}
+
+/// An effect that is not finished.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Effect {
+    pub case: String,
+    /// The position of the entry that requested it.
+    pub position: u64,
+    pub request: Requested,
+    /// Failed attempts since it was requested or revived.
+    pub failures: u32,
+    /// When it may next be tried. A dead letter has no such time.
+    pub due: Option<Time>,
+    /// The position of the last input that reported a failure.
+    pub last_failure: Option<u64>,
+}
+
+impl Row for Effect {
+    const TABLE: &'static str = "outbox";
+}
+
+impl Effect {
+    pub fn is_open_in(&self, state: &State) -> Result<bool> {
+        Ok(state.get::<Self>(&case::key(&self.case, self.position))?.is_some())
+    }
+}
+
+/// The unfinished effects of one case, oldest first.
+pub fn open_in(state: &State, case: &str) -> Result<Vec<Arc<Effect>>> {
+    Ok(state.rows(&case::prefix(case))?.into_iter().map(|(_, effect)| effect).collect())
+}
+
+/// Asks for `action` to be carried out, once.
+pub fn request<A: Action>(cx: &mut Decision, case: &str, cause: u64, action: &A) -> Result<u64> {
+    let ordinal = cx.state().get::<Case>(case)?.and_then(|case| case.effects.get(A::NAME).copied()).unwrap_or(0) + 1;
+    let purpose = format!("\n{case}\n{}\n{ordinal}", A::NAME);
+    let id = Digest::of_parts(&[b"counterfoil/effect/1\n", &cx.book()?.id.0, purpose.as_bytes()]);
+    if A::REPLACES_EARLIER && ordinal > 1 {
+        withdraw::<A>(cx, case, cause)?;
+    }
+    let (precedence, detail) = (action.precedence(), to_raw_value(action)?);
+    cx.emit(case, cause, Requested { id, action: A::NAME.to_owned(), port: A::PORT, precedence, detail })
+}
+
+/// Drops the case's unfinished effects of one action.
+pub fn withdraw<A: Action>(cx: &mut Decision, case: &str, cause: u64) -> Result<()> {
+    for earlier in open_in(cx.state(), case)?.iter().filter(|effect| effect.request.action == A::NAME) {
+        cx.emit(case, cause, Replaced { effect: earlier.position })?;
+    }
+    Ok(())
+}
+
+impl Requested {
+    pub fn read<A: Action>(&self) -> Result<A> {
+        parse(&self.detail)
+    }
+}
+
+impl Answered {
+    pub fn read<A: Action>(&self) -> Result<A::Answer> {
+        parse(&self.answer)
+    }
+}
+
+fn parse<T: DeserializeOwned>(json: &RawValue) -> Result<T> {
+    Ok(serde_json::from_str(json.get())?)
+}
+
+pub(crate) fn register(registry: &mut Registry) {
+    registry.table::<Effect>().input::<Answered>().input::<Failed>().input::<Retry>();
+    registry.event::<Requested>().event::<Completed>().event::<Postponed>();
+    registry.event::<Abandoned>().event::<Revived>().event::<Replaced>();
+    registry.timer(outcomes::REVIVAL_TIMER, outcomes::revive_holds);
+}

@@ -1,0 +1,45 @@
+use counterfoil_commands::{
+    Date, Result, read,
+    supplier::{HoldKind, actions::ReminderWritten, holds, insurance::Reminded},
+};
+use counterfoil_ledger::Entry;
+use serde::Serialize;
+
+/// What a run of entries came to, for a preview or a report.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct News {
+    pub held: Vec<NewHold>,
+    pub released: Vec<String>,
+    pub reminders: u64,
+    pub reminders_without_address: u64,
+    pub mail_sent: u64,
+    pub mail_written_not_sent: u64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct NewHold {
+    pub case: String,
+    pub kind: HoldKind,
+    pub rule: String,
+    pub since: Date,
+}
+
+impl News {
+    pub fn note(&mut self, entry: &Entry) -> Result<()> {
+        if let Some(holds::Placed { kind, rule, since, .. }) = read(entry)? {
+            self.held.push(NewHold { case: entry.case.to_string(), kind, rule, since });
+        } else if let Some(holds::Released { .. }) = read(entry)? {
+            self.released.push(entry.case.to_string());
+        } else if let Some(Reminded { has_email, .. }) = read(entry)? {
+            *if has_email { &mut self.reminders } else { &mut self.reminders_without_address } += 1;
+        } else if let Some(ReminderWritten { is_sent }) = read(entry)? {
+            *if is_sent { &mut self.mail_sent } else { &mut self.mail_written_not_sent } += 1;
+        }
+        Ok(())
+    }
+
+    /// Whether anyone outside would notice.
+    pub fn reaches_outside(&self) -> bool {
+        !self.held.is_empty() || !self.released.is_empty() || self.reminders > 0
+    }
+}

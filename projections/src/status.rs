@@ -1,0 +1,135 @@
+//! May we buy?
+
+use counterfoil_commands::{
+    Date,
+    effects::{self, Action},
+    supplier::{
+        Blocks, HoldKind, Supplier,
+        actions::{Delivery, SetStanding},
+    },
+};
+use serde::Serialize;
+
+use crate::{Error, Result, Snapshot, as_of::AsOf, views::Listing, why::Account};
+
+/// One supplier on one day.
+#[derive(Debug, Serialize)]
+pub struct Standing {
+    pub case: String,
+    pub name: String,
+    pub as_of: Date,
+    pub can_buy: bool,
+    pub holds: Vec<HoldShown>,
+    pub retired_since: Option<Date>,
+    pub tier: Option<u8>,
+    pub insurance: InsuranceShown,
+    /// False while a change of holds has not reached the ERP.
+    pub erp_agrees: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct HoldShown {
+    pub kind: HoldKind,
+    pub blocks: Blocks,
+    pub rule: String,
+    pub since: Date,
+    pub catalog_version: usize,
+    /// False if the hold is due, and no tick has placed it.
+    pub recorded: bool,
+    /// Only `why` gives this.
+    #[serde(flatten)]
+    pub account: Option<Account>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct InsuranceShown {
+    pub expires: Option<Date>,
+    pub basis: &'static str,
+    pub reminder: Option<&'static str>,
+}
+
+fn delivery_in_words(delivery: Delivery) -> &'static str {
+    match delivery {
+        Delivery::NoAddress => "not sent, for want of an address",
+        Delivery::Waiting => "waiting to be sent",
+        Delivery::WrittenNotSent => "written, not sent",
+        Delivery::Sent => "sent",
+    }
+}
+
+impl Snapshot<'_> {
+    pub fn standing(&self, case: &str, day: Date) -> Result<Standing> {
+        self.standing_in(&self.case_as_of(case, day)?.0, case, self.title(case)?)
+    }
+
+    /// Every supplier, in order of name.
+    pub fn standings(&self, day: Date) -> Result<Vec<Standing>> {
+        let as_of = self.book_as_of(day)?;
+        let listed = as_of.machine.state.rows::<Listing>(Listing::BY_NAME)?;
+        listed.iter().map(|(_, one)| self.standing_in(&as_of, &one.case, one.name.clone())).collect()
+    }
+
+    pub(crate) fn standing_in(&self, as_of: &AsOf, case: &str, name: String) -> Result<Standing> {
+        let (state, day) = (&as_of.machine.state, as_of.day);
+        let Some(supplier) = state.get::<Supplier>(case)? else { return Err(Error::NotYet { what: name, day }) };
+        let holds = supplier.holds.iter().map(|hold| HoldShown {
+            kind: hold.kind,
+            blocks: hold.blocks,
+            rule: hold.rule.clone(),
+            since: hold.since,
+            catalog_version: hold.catalog_version,
+            recorded: hold.placed < self.log.size(),
+            account: None,
+        });
+        let position = supplier.insurance.on(day);
+        let insurance = InsuranceShown {
+            expires: position.map(|known| known.expiry),
+            basis: position
+                .map_or("no date", |known| if known.is_declared { "declared, unverified" } else { "certificate" }),
+            reminder: supplier.insurance.chase.as_ref().map(|chase| delivery_in_words(chase.delivery)),
+        };
+        Ok(Standing {
+            case: case.to_owned(),
+            name,
+            as_of: day,
+            can_buy: supplier.can_buy(),
+            holds: holds.collect(),
+            retired_since: supplier.retired.map(|retired| retired.since),
+            tier: supplier.tier,
+            insurance,
+            erp_agrees: effects::open_in(state, case)?.iter().all(|effect| effect.request.action != SetStanding::NAME),
+        })
+    }
+}
+
+impl Standing {
+    /// The answer, as one sentence.
+    pub fn verdict(&self) -> String {
+        let answer = if self.can_buy { "Yes, we may buy from" } else { "No, we may not buy from" };
+        let grounds = self.grounds().map(|grounds| format!(": {grounds}")).unwrap_or_default();
+        format!("{answer} {} on {}{grounds}.", self.name, self.as_of)
+    }
+
+    /// Every restriction, if there is any.
+    pub fn grounds(&self) -> Option<String> {
+        let holds = self.holds.iter().map(|hold| format!("{} hold since {}", hold.kind, hold.since));
+        let retired = self.retired_since.map(|since| format!("retired since {since}"));
+        retired.into_iter().chain(holds).reduce(|all, next| format!("{all}, {next}"))
+    }
+
+    /// Why the ERP may answer otherwise.
+    pub fn caveat(&self) -> Option<&'static str> {
+        if self.holds.iter().any(|hold| !hold.recorded) {
+            Some("The hold is due by the rules, but no tick has placed it, so the ERP does not know of it.")
+        } else {
+            (!self.erp_agrees).then_some("The last change has not reached the ERP. It is in the outbox.")
+        }
+    }
+}
+
+impl InsuranceShown {
+    pub fn in_words(&self) -> String {
+        let cover = self.expires.map_or(self.basis.to_owned(), |expires| format!("through {expires} ({})", self.basis));
+        self.reminder.map_or(cover.clone(), |reminder| format!("{cover}; reminder {reminder}"))
+    }
+}

@@ -1,0 +1,148 @@
+//! Words for the supplier workflow.
+
+use counterfoil_commands::supplier::{
+    Period, actions::*, certificate::*, holds::*, import::*, insurance::*, retirement::*,
+};
+use counterfoil_ledger::{Digest, Entry};
+
+use super::{Phrasebook, Teller};
+use crate::Result;
+
+pub(super) fn register(words: &mut Phrasebook) {
+    imports(words);
+    documents(words);
+    holds(words);
+    actions(words);
+}
+
+fn imports(words: &mut Phrasebook) {
+    words.tell(|ImportFile { file, file_name, rows, .. }, entry, t| {
+        Ok(format!(
+            "{} imported {} (SHA-256 {}), with {rows} rows.",
+            t.who(entry)?,
+            t.book.text(file_name)?,
+            file.short()
+        ))
+    });
+    words.tell(|ImportRow { line, .. }, entry, t| {
+        let ImportFile { file_name, .. } = t.body(entry.cause.unwrap_or_default())?;
+        Ok(format!("{} imported line {line} of {}.", t.who(entry)?, t.book.text(file_name)?))
+    });
+    words.tell(|Registered { details, .. }, _, t| {
+        Ok(format!("Put on file as {}.", t.book.profile(details.profile)?.name))
+    });
+    words.tell(|Updated { details, earlier_profile }, _, t| {
+        let (was, now) = (t.book.profile(earlier_profile)?, t.book.profile(details.profile)?);
+        let changes = [
+            (was.name != now.name, "name"),
+            (was.id != now.id, "id"),
+            (was.email != now.email, "email address"),
+            (was.country != now.country, "country"),
+            (was.tax_id != now.tax_id, "tax id"),
+        ];
+        let changed: Vec<_> = changes.into_iter().filter_map(|(differs, field)| differs.then_some(field)).collect();
+        Ok(format!(
+            "The list changed its {}.",
+            if changed.is_empty() { "risk tier".into() } else { changed.join(", ") }
+        ))
+    });
+    words.tell(|Declared { expires }, _, _| {
+        Ok(format!("The list gives insurance through {expires}: declared, unverified."))
+    });
+}
+
+fn documents(words: &mut Phrasebook) {
+    words.tell(|Submit { file, file_name, text, reader, reading }, entry, t| {
+        let text = t.book.log.blob(text)?;
+        let text = String::from_utf8_lossy(text.bytes());
+        let insured = reading.insured.and_then(|span| span.within(&text));
+        let mut quotes: Vec<_> = insured.map(|name| format!("the insured \"{name}\"")).into_iter().collect();
+        quotes.extend(reading.coverages.iter().map(|read| {
+            let spans = [read.kind.at, read.policy, read.effective.at, read.expires.at];
+            let [kind, policy, from, to] = spans.map(|span| span.within(&text).unwrap_or_default());
+            format!("\"{kind}\", policy \"{policy}\", from \"{from}\" to \"{to}\"")
+        }));
+        let found = if quotes.is_empty() { "no certificate".to_owned() } else { quotes.join("; ") };
+        let (who, name) = (t.who(entry)?, t.book.text(file_name)?);
+        Ok(format!("{who} submitted {name} (SHA-256 {}). The {reader} found {found}.", file.short()))
+    });
+    words.tell(|Accepted { periods, .. }, _, _| {
+        let covers = |Period { coverage, effective, expires }| format!("{coverage} from {effective} through {expires}");
+        let periods: Vec<_> = periods.into_iter().map(covers).collect();
+        let shows = if periods.is_empty() { "nothing new".to_owned() } else { periods.join("; ") };
+        Ok(format!("The certificate was accepted. It shows {shows}."))
+    });
+    words.tell(|Quarantined { refusal }, _, _| Ok(format!("The document was set aside: {refusal}.")));
+    words.tell(|Repeated {}, _, _| Ok("The same file was accepted before, so nothing changed.".into()));
+}
+
+fn with_reason(deed: &str, reason: Digest, entry: &Entry, teller: &Teller) -> Result<String> {
+    Ok(format!("{} {deed}: \"{}\"", teller.who(entry)?, teller.book.text(reason)?))
+}
+
+fn holds(words: &mut Phrasebook) {
+    words.tell(|Placed { kind, blocks, rule, since, .. }, entry, t| {
+        let grounds = if kind == HoldKind::Manual { String::new() } else { format!(" {}", t.grounds(entry, &rule)?) };
+        Ok(format!("A hold ({kind}) stops {blocks} from {since}.{grounds}"))
+    });
+    words.tell(|Released { kind, rule }, entry, t| {
+        let grounds = if kind == HoldKind::Manual { String::new() } else { format!(" {}", t.grounds(entry, &rule)?) };
+        Ok(format!("The {kind} hold was released.{grounds}"))
+    });
+    words.tell(|Reminded { rule, has_email, .. }, entry, t| {
+        let outcome =
+            if has_email { "A reminder was raised" } else { "A reminder was due, but no email address is on file" };
+        Ok(format!("{outcome}. {}", t.grounds(entry, &rule)?))
+    });
+    words.detail(|ChaseEnded {}, _, _| Ok("The earlier reminders no longer apply.".into()));
+    words.tell(|PlaceByHand { reason, .. }, entry, t| with_reason("held the supplier", reason, entry, t));
+    words.tell(|AskRelease { reason }, entry, t| with_reason("asked for a release", reason, entry, t));
+    words.tell(|Retire { reason }, entry, t| with_reason("retired the supplier", reason, entry, t));
+    words.tell(|AskReinstatement { reason }, entry, t| with_reason("asked for a reinstatement", reason, entry, t));
+    words.detail(|Retired { on }, _, _| Ok(format!("The supplier is retired from {on}.")));
+    words.tell(|Reinstated {}, _, _| Ok("The supplier was reinstated.".into()));
+    words.proposal(|LiftHold { .. }, _| Ok("lift the manual hold".into()));
+    words.proposal(|Reinstate { .. }, _| Ok("reinstate the supplier".into()));
+}
+
+fn erp_receipt(
+    task: String,
+    ErpReceipt { record, was_found }: ErpReceipt,
+    entry: &Entry,
+    t: &Teller,
+) -> Result<String> {
+    let how = if was_found { "had already carried out" } else { "carried out" };
+    Ok(format!(
+        "The {} {how} the request to {task}. Its receipt names the record {}.",
+        entry.actor,
+        t.book.text(record)?
+    ))
+}
+
+fn actions(words: &mut Phrasebook) {
+    words.action(|CreateSupplier { .. }, _| Ok("create the supplier".into()), erp_receipt);
+    words.action(|AttachEvidence { file_name, .. }, t| Ok(format!("attach {}", t.book.text(*file_name)?)), erp_receipt);
+    words.action(
+        |SetStanding { blocks, is_retired, .. }, _| {
+            Ok(match blocks {
+                _ if *is_retired => "disable the supplier".into(),
+                Some(blocks) => format!("block {blocks}"),
+                None => "lift the block".into(),
+            })
+        },
+        erp_receipt,
+    );
+    words.action(
+        |RequestRenewal { .. }, _| Ok("ask for a certificate".into()),
+        |_, Mailed { is_sent, .. }, entry, _| {
+            Ok(format!(
+                "The reminder was {} {}.",
+                if is_sent { "sent by the" } else { "written, not sent: it is in the" },
+                entry.actor
+            ))
+        },
+    );
+    words.detail(|ReminderWritten { is_sent }, _, _| {
+        Ok(if is_sent { "The reminder was sent." } else { "The reminder was written, not sent." }.into())
+    });
+}

@@ -1,0 +1,94 @@
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::SystemTime,
+};
+
+use anyhow::Result;
+use chrono::{DateTime, Utc};
+use chrono_tz::Tz;
+use counterfoil_commands::{Date, Registry, book::Book};
+use counterfoil_ledger::{Cache, Entry, Folder, Store};
+use counterfoil_projections::{self as projections, Folded, Snapshot};
+
+use crate::{Console, Problem};
+
+/// A book to read.
+pub struct Reader {
+    pub folder: PathBuf,
+    pub registry: Arc<Registry>,
+    pub open_cache: fn(&Path, &Registry) -> Option<Arc<dyn Cache>>,
+}
+
+impl Reader {
+    pub fn store(&self) -> Result<Arc<dyn Store>> {
+        let store = Folder::at(&self.folder);
+        store.spans()?;
+        Ok(store)
+    }
+
+    /// Gives `ask` the book, and today's date in it.
+    pub fn read<T>(&self, console: &mut Console, ask: impl FnOnce(Snapshot, Date) -> Result<T>) -> Result<T> {
+        let store = self.store()?;
+        let (bar, cache) =
+            (console.progress("Reading", store.size_bytes()?), (self.open_cache)(&self.folder, &self.registry));
+        let mut folded = Folded::open(store, cache, self.registry.clone(), &mut |_, entry| {
+            bar.inc(entry.size_bytes());
+            Ok(())
+        })?;
+        drop(bar);
+        let book = folded.machine.book()?;
+        if !book.is_open() {
+            return Err(Problem::new("the book was never finished").hint("run `counterfoil init` again").into());
+        }
+        console.is_simulated = book.is_simulated;
+        let answer = ask(folded.snapshot(), today(&book)?);
+        // Without the saving, the next command only takes longer.
+        let _ = folded.save();
+        answer
+    }
+}
+
+fn today(book: &Book) -> Result<Date> {
+    if book.is_simulated {
+        return Ok(book.today);
+    }
+    let zone: Tz =
+        book.settings.time_zone.parse().map_err(|_| Problem::new("the book's time zone is not known here"))?;
+    Ok(book.today.max(DateTime::<Utc>::from(SystemTime::now()).with_timezone(&zone).date_naive().try_into()?))
+}
+
+/// The entry at this position, or whose id begins with these digits.
+pub fn entry_named(book: Snapshot, typed: &str) -> Result<Option<Entry<'static>>> {
+    let is_id = typed.len() >= 8 && typed.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let by_id = if is_id { book.log.find(typed)? } else { None };
+    let position =
+        typed.trim_start_matches('#').parse().ok().filter(|&position| by_id.is_none() && position < book.log.size());
+    Ok(position.map(|position| book.log.entry(position)).transpose()?.or(by_id))
+}
+
+/// What a person may ask about.
+pub enum Subject {
+    Supplier(String),
+    OtherCase(String),
+    Entry(Box<Entry<'static>>),
+}
+
+impl Subject {
+    /// A supplier's id may be a number too. It comes first, and `#12` is always the entry.
+    pub fn named(book: Snapshot, typed: &str) -> Result<Self> {
+        let is_position = typed.strip_prefix('#').is_some_and(|digits| digits.parse::<u64>().is_ok());
+        if is_position && let Some(entry) = entry_named(book, typed)? {
+            return Ok(Self::Entry(Box::new(entry)));
+        }
+        match book.find_supplier(typed) {
+            Err(projections::Error::NoSuchSupplier { .. }) if book.log.version(typed)? > 0 => {
+                Ok(Self::OtherCase(typed.to_owned()))
+            }
+            Err(unknown @ projections::Error::NoSuchSupplier { .. }) => {
+                Ok(Self::Entry(Box::new(entry_named(book, typed)?.ok_or(unknown)?)))
+            }
+            found => Ok(Self::Supplier(found?)),
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Letters to suppliers, and the folder that takes them while no mail server is connected.
+
+use std::{
+    fs::{self, File},
+    path::{Path, PathBuf},
+};
+
+use counterfoil_commands::{
+    private,
+    supplier::{
+        Profile,
+        actions::{Mailed, RequestRenewal},
+    },
+};
+use counterfoil_ledger::Blob;
+use mail_builder::MessageBuilder;
+
+use crate::{Answer, Connector, Failure, Job};
+
+/// The whole message. Its Message-ID comes from the effect's id, so every attempt has the same one.
+pub fn compose(job: &Job) -> Result<Vec<u8>, Failure> {
+    let RequestRenewal { profile, expiry } = job.action()?.ok_or_else(|| job.unsupported())?;
+    let Profile { name, email, .. } = private::load(job.blobs, profile)?;
+    let company = job.book.settings.company.map(|company| private::load::<String>(job.blobs, company)).transpose()?;
+    let company = company.unwrap_or_else(|| "Procurement".to_owned());
+    let letter = match expiry {
+        Some(expiry) if expiry >= job.book.today => &job.catalog.letters.expiring,
+        Some(_) => &job.catalog.letters.lapsed,
+        None => &job.catalog.letters.missing,
+    };
+    let [subject, body] = letter.fill(&name, &company, &expiry.map(|date| date.to_string()).unwrap_or_default());
+    let message = MessageBuilder::new()
+        .message_id(format!("{}@counterfoil.invalid", job.effect.request.id))
+        .date(job.time.0 / 1_000)
+        .from((company, "procurement@counterfoil.invalid".to_owned()))
+        .to((name, email.unwrap_or_default()))
+        .subject(subject)
+        .text_body(body);
+    Ok(message.write_to_vec()?)
+}
+
+/// Writes each message as an `.eml` file. Nothing is sent.
+pub struct MailFolder {
+    folder: PathBuf,
+    /// Written under a temporary name, and not yet synced.
+    unsettled: Vec<(File, PathBuf)>,
+}
+
+impl MailFolder {
+    pub fn of_book(book: &Path) -> Self {
+        Self { folder: book.join("mail"), unsettled: vec![] }
+    }
+
+    fn path(&self, job: &Job) -> PathBuf {
+        self.folder.join(format!("{}-{}.eml", job.effect.case, job.effect.request.id.short()))
+    }
+}
+
+fn written(message: Vec<u8>) -> Result<Answer, Failure> {
+    let message = Blob::new(message);
+    Answer::new(&Mailed { message: message.address(), is_sent: false }, vec![message])
+}
+
+impl Connector for MailFolder {
+    fn name(&self) -> String {
+        "mail folder".to_owned()
+    }
+
+    fn find(&mut self, job: &Job) -> Result<Option<Answer>, Failure> {
+        let path = self.path(job);
+        path.exists().then(|| written(fs::read(path)?)).transpose()
+    }
+
+    fn send(&mut self, job: &Job) -> Result<Answer, Failure> {
+        // With this header, mail programs open the file as a draft.
+        let (message, path) = ([b"X-Unsent: 1\r\n".as_slice(), &compose(job)?].concat(), self.path(job));
+        fs::create_dir_all(&self.folder)?;
+        fs::write(path.with_extension("part"), &message)?;
+        self.unsettled.push((File::open(path.with_extension("part"))?, path));
+        written(message)
+    }
+
+    fn settle(&mut self) -> Result<(), Failure> {
+        let unsettled = std::mem::take(&mut self.unsettled);
+        unsettled.iter().try_for_each(|(file, _)| file.sync_data())?;
+        unsettled.iter().try_for_each(|(_, path)| fs::rename(path.with_extension("part"), path))?;
+        if !unsettled.is_empty() {
+            File::open(&self.folder)?.sync_all()?;
+        }
+        Ok(())
+    }
+}

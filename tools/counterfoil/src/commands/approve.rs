@@ -1,0 +1,81 @@
+//! `queue`, `approve` and `reject`.
+
+use anyhow::Result;
+use clap::Args;
+use counterfoil_audit::{Exit, Problem, count, entry_named, table};
+use counterfoil_commands::{
+    Message,
+    approvals::{self, Settled, Sign, Verdict},
+};
+use counterfoil_ledger::{Blob, Digest, SecretKey};
+use counterfoil_projections::Snapshot;
+
+use crate::{
+    context::{Context, words},
+    desk::{Desk, Outcome, Receipt, find},
+};
+
+#[derive(Args, Debug)]
+pub struct Arguments {
+    /// The proposal's entry, as `queue` lists it, or the supplier that it is about
+    proposal: String,
+    /// Why. It is signed with the verdict
+    #[arg(long, value_parser = words)]
+    reason: Option<String>,
+}
+
+pub fn queue(cx: &mut Context) -> Result<Exit> {
+    let queue = cx.reader().read(&mut cx.console, |book, _| Ok(book.queue()?))?;
+    cx.console.report_any(&queue, || {
+        let rows = queue.iter().map(|item| {
+            let by = item.by.clone().unwrap_or_else(|| "policy".to_owned());
+            [item.position.to_string(), item.since.to_string(), item.name.clone(), by, item.what.clone()]
+        });
+        let mut lines = table(["entry", "since", "supplier", "proposed by", "proposal"], rows);
+        lines.push(format!("{} waiting for a person.", count(queue.len(), "proposal")));
+        lines
+    })?;
+    Ok(Exit::Done)
+}
+
+pub fn run(Arguments { proposal, reason }: Arguments, verdict: Verdict, cx: &mut Context) -> Result<Exit> {
+    let desk = Desk::open(cx)?;
+    let (key, (case, position, id)) = (desk.own_key(cx)?, desk.writer.read(|book| proposal_named(book, &proposal))?);
+    sign(desk, cx, &key, (&case, position, id), verdict, reason)
+}
+
+/// A proposal that is closed can still be named, so that signing it is a recorded refusal.
+fn proposal_named(book: Snapshot, typed: &str) -> Result<(String, u64, Digest)> {
+    if let Some(entry) = entry_named(book, typed)?.filter(|entry| entry.kind == approvals::Opened::KIND) {
+        return Ok((entry.case.into_owned(), entry.position, entry.id));
+    }
+    match approvals::open_in(book.state(), &book.find_supplier(typed)?)?.as_slice() {
+        [only] => Ok((only.case.clone(), only.position, only.id)),
+        open => {
+            let problem = Problem::new(format!("{typed} has {}", count(open.len(), "open proposal")));
+            Err(problem.hint("give an entry that `counterfoil queue` lists").into())
+        }
+    }
+}
+
+pub fn sign(
+    mut desk: Desk,
+    cx: &mut Context,
+    key: &SecretKey,
+    (case, proposal, id): (&str, u64, Digest),
+    verdict: Verdict,
+    reason: Option<String>,
+) -> Result<Exit> {
+    let words = reason.map(|reason| desk.writer.private(&reason)).transpose()?;
+    let reason = words.as_ref().map(Blob::address);
+    let signature = key.sign(&approvals::message(desk.writer.book()?.id, id, verdict, reason));
+    let step = desk.give(case, &Sign { proposal, verdict, reason, signature }, words)?;
+    let (outcome, done) = match find::<Settled>(&step)? {
+        Some(Settled { is_self_approved: true, .. }) => {
+            (Outcome::Approved, "Signed: self-approved, as the book's only person.")
+        }
+        _ if verdict == Verdict::Approve => (Outcome::Approved, "Approved and signed."),
+        _ => (Outcome::Rejected, "Rejected and signed."),
+    };
+    desk.finish_with(cx, &Receipt::of(&step, outcome)?, done)
+}

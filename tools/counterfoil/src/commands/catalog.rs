@@ -1,0 +1,144 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result};
+use clap::Subcommand;
+use counterfoil_audit::{Exit, Problem, count, table};
+use counterfoil_catalog::Catalog;
+use counterfoil_commands::book::{self, ActivateCatalog};
+use counterfoil_ledger::Blob;
+use counterfoil_readers::text;
+use counterfoil_runtime::Given;
+use serde_json::json;
+
+use crate::{
+    context::Context,
+    desk::{Desk, Outcome, Receipt, forecast},
+};
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Print the catalog in force, byte for byte
+    Show {
+        /// An earlier version instead
+        #[arg(long)]
+        version: Option<usize>,
+        /// The one that a new book gets instead. It needs no book
+        #[arg(long, conflicts_with = "version")]
+        default: bool,
+    },
+    /// List what conditions may read, and what rules may ask for
+    Facts,
+    /// Say whether a file would load. It needs no book
+    Check { file: PathBuf },
+    /// Show how a file differs from the catalog in force
+    Diff { file: PathBuf },
+    /// Put a file in force, and look at every case again under it
+    Activate {
+        file: PathBuf,
+        /// Show what would happen, and change nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
+}
+
+impl Command {
+    pub fn run(self, cx: &mut Context) -> Result<Exit> {
+        match self {
+            Self::Show { default: true, .. } => show(cx, None, counterfoil_catalog::DEFAULT)?,
+            Self::Show { version, .. } => {
+                stored(cx, version).and_then(|(version, text)| show(cx, Some(version), &text))?
+            }
+            Self::Facts => facts(cx)?,
+            Self::Check { file } => {
+                let rules = load(cx, &file)?.1.rules.len();
+                let said = format!("{} loads, with {}.", file.display(), count(rules, "rule"));
+                cx.console.report(&json!({ "loads": true, "rules": rules }), || vec![said])?;
+            }
+            Self::Diff { file } => {
+                let (new, (version, old)) = (load(cx, &file)?.0, stored(cx, None)?);
+                let diff = diff(version, &old, &file, &new);
+                let said = if diff.is_empty() { "It is the catalog in force." } else { diff.trim_end() };
+                cx.console.report(&json!({ "version": version, "diff": diff }), || vec![said.to_owned()])?;
+            }
+            Self::Activate { file, dry_run } => return activate(cx, &file, dry_run),
+        }
+        Ok(Exit::Done)
+    }
+}
+
+fn show(cx: &mut Context, version: Option<usize>, text: &str) -> Result<()> {
+    if cx.console.is_json {
+        return Ok(cx.console.report(&json!({ "version": version, "text": text }), Vec::new)?);
+    }
+    Ok(cx.console.raw().write_all(text.as_bytes())?)
+}
+
+fn stored(cx: &mut Context, version: Option<usize>) -> Result<(usize, String)> {
+    cx.reader().read(&mut cx.console, |snapshot, _| {
+        let catalogs = &snapshot.machine.book()?.catalogs;
+        let version = version.unwrap_or(catalogs.len());
+        let unknown = || Problem::new(format!("the versions of the catalog run from 1 to {}", catalogs.len()));
+        let blob = snapshot.log.blob(*catalogs.get(version.wrapping_sub(1)).ok_or_else(unknown)?)?;
+        Ok((version, String::from_utf8(blob.bytes().to_vec())?))
+    })
+}
+
+fn load(cx: &Context, file: &Path) -> Result<(String, Catalog)> {
+    let (text, points) = (text::decode(&cx.file(file, 2)?.bytes).replace("\r\n", "\n"), &cx.reader().registry.points);
+    let catalog = Catalog::parse(&text, points).with_context(|| format!("{} does not load", file.display()))?;
+    if let Some((point, outcome)) = catalog.gaps(points).first() {
+        let problem =
+            Problem::new(format!("{} has no rule with at = \"{point}\" and then = \"{outcome}\"", file.display()));
+        return Err(problem.hint("if that is meant, keep one with when = \"false\"").into());
+    }
+    Ok((text, catalog))
+}
+
+fn diff(version: usize, old: &str, file: &Path, new: &str) -> String {
+    let (before, after) = (format!("version {version}"), file.to_string_lossy());
+    similar::TextDiff::from_lines(old, new).unified_diff().context_radius(5).header(&before, &after).to_string()
+}
+
+fn facts(cx: &mut Context) -> Result<()> {
+    let (mut points, mut lines) = (vec![], vec![]);
+    for point in &cx.reader().registry.points {
+        let outcomes: Vec<_> = point.outcomes.iter().map(|outcome| outcome.name).collect();
+        lines.push(format!("at = \"{}\"; then is one of: {}", point.name, outcomes.join(", ")));
+        let rows = point.facts.iter().map(|fact| [fact.name, fact.ty.name(), fact.meaning].map(str::to_owned));
+        lines.extend(table(["fact", "type", "meaning"], rows.clone()).iter().map(|line| format!("  {line}")));
+        let facts: Vec<_> =
+            rows.map(|[name, ty, meaning]| json!({ "name": name, "type": ty, "meaning": meaning })).collect();
+        points.push(json!({ "point": point.name, "outcomes": outcomes, "facts": facts }));
+    }
+    Ok(cx.console.report_any(&points, || lines)?)
+}
+
+fn activate(cx: &mut Context, file: &Path, dry_run: bool) -> Result<Exit> {
+    let (text, _) = load(cx, file)?;
+    let mut desk = Desk::open(cx)?;
+    let (book, catalog) = (desk.writer.book()?, Blob::new(text.as_bytes()));
+    let version = book.catalog_version();
+    if catalog.address() == book.catalog() {
+        let report = json!({ "outcome": Outcome::Unchanged, "version": version });
+        cx.console.report(&report, || vec![format!("It is already in force, as version {version}.")])?;
+        return Ok(Exit::Done);
+    }
+    let given = Given::new(book::CASE, &desk.actor, &ActivateCatalog { catalog: catalog.address() })?.with([catalog]);
+    if dry_run || !cx.yes {
+        let news = desk.writer.rehearse(|writer| {
+            writer.give(given.clone())?;
+            writer.tick().map(|_| writer.news.clone())
+        })?;
+        let old = desk.writer.blobs().get(book.catalog())?;
+        let preview = vec![diff(version, &String::from_utf8_lossy(old.bytes()), file, &text), forecast(&news)];
+        if dry_run {
+            cx.console.report(&news, || preview)?;
+            return Ok(Exit::Done);
+        }
+        if news.reaches_outside() {
+            cx.confirm(&preview)?;
+        }
+    }
+    let receipt = Receipt::of(&desk.writer.give(given)?, Outcome::Accepted)?;
+    desk.finish_with(cx, &receipt, &format!("Catalog version {} is in force.", version + 1))
+}

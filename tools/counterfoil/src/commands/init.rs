@@ -1,0 +1,49 @@
+use anyhow::Result;
+use clap::Args;
+use counterfoil_audit::Exit;
+use counterfoil_commands::Date;
+use counterfoil_runtime::{Founding, Writer};
+use serde_json::json;
+
+use super::config;
+use crate::context::{Context, words};
+
+#[derive(Args, Debug)]
+pub struct Arguments {
+    /// Give the book a simulated clock, which starts on this day
+    #[arg(long, value_name = "DATE")]
+    start: Option<Date>,
+    /// Your company's name, as letters are signed
+    #[arg(long, value_parser = words)]
+    company: Option<String>,
+    #[arg(long, value_name = "CODE", default_value = "USD", value_parser = config::currency)]
+    currency: String,
+    /// Where the business day ends [default: this machine's; UTC on a simulated clock]
+    #[arg(long, value_name = "ZONE", alias = "timezone", value_parser = config::time_zone)]
+    time_zone: Option<String>,
+}
+
+pub fn run(Arguments { start, company, currency, time_zone }: Arguments, cx: &mut Context) -> Result<Exit> {
+    let local = || [std::env::var("TZ").ok(), iana_time_zone::get_timezone().ok()].into_iter().flatten();
+    let local = || local().filter(|_| start.is_none()).find_map(|name| config::time_zone(&name).ok());
+    let time_zone = time_zone.or_else(local).unwrap_or_else(|| "UTC".to_owned());
+    let founder =
+        [cx.actor.clone(), std::env::var("USER").ok()].into_iter().flatten().find_map(|name| words(&name).ok());
+    let founder = founder.unwrap_or_else(|| "owner".to_owned());
+    let (world, random) = (cx.world()?, &mut cx.host.random);
+    let (seeds, catalog) = ([random()?, random()?, random()?], counterfoil_catalog::DEFAULT.to_owned());
+    let founding =
+        Founding { start, founder: founder.clone(), company, currency, time_zone: time_zone.clone(), catalog, seeds };
+    let book = Writer::create(&cx.folder, world.clone(), founding)?.book()?;
+
+    let (folder, keys) = (cx.folder.display(), world.keys.0.display());
+    let lines = vec![
+        format!("Started a book in {folder} on {} ({time_zone}), with {founder} as its first person.", book.today),
+        format!("Its private keys are in {keys}. Back them up: without them it can be read, but not written to."),
+        "Until real parts are connected, it writes to a sandbox ERP and puts mail in a folder.".to_owned(),
+    ];
+    cx.console.is_simulated = book.is_simulated;
+    cx.console
+        .report(&json!({ "book": book.id, "date": book.today, "time_zone": time_zone, "person": founder }), || lines)?;
+    Ok(Exit::Done)
+}

@@ -1,0 +1,104 @@
+//! One file for each command, or for each few that belong together.
+
+mod approve;
+mod catalog;
+mod clock;
+mod config;
+mod demo;
+mod hold;
+mod import;
+mod init;
+mod outbox;
+mod people;
+mod rebuild;
+mod sandbox;
+mod seal;
+mod serve;
+mod submit;
+
+use anyhow::Result;
+use clap::Subcommand;
+use counterfoil_audit::{Exit, ReadCommand};
+use counterfoil_commands::approvals::Verdict;
+
+use crate::context::Context;
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Run a year's story in a new book, then seal and replay it
+    Demo(demo::Arguments),
+    /// Start a book
+    Init(init::Arguments),
+    /// Show or set the company, currency and time zone
+    Config(config::Arguments),
+    /// Bring in a list from CSV or xlsx files
+    #[command(subcommand)]
+    Import(import::Command),
+    /// Give a known supplier's certificate of insurance
+    Submit(submit::Arguments),
+    #[command(flatten)]
+    Read(ReadCommand),
+    /// Hold a supplier by hand
+    Hold(hold::HoldArguments),
+    /// Lift a manual hold. It takes a signature
+    Release(hold::Arguments),
+    /// End business with a supplier
+    Retire(hold::Arguments),
+    /// Take a retired supplier on again. It takes a signature
+    Reinstate(hold::Arguments),
+    /// List what waits for a person
+    Queue,
+    /// Sign a proposal, and carry it out
+    Approve(approve::Arguments),
+    /// Sign a proposal's rejection
+    Reject(approve::Arguments),
+    /// List or enrol the people who may act
+    People(people::Arguments),
+    /// Show, check, compare or activate the rulebook
+    #[command(subcommand)]
+    Catalog(catalog::Command),
+    /// Do what is due, once. For cron
+    Tick,
+    /// Move a simulated clock, doing what falls due on the way
+    Advance(clock::Arguments),
+    /// Keep the clock and the outbox going
+    Serve(serve::Arguments),
+    /// List what has not reached the ERP or a supplier, or try it again
+    Outbox(outbox::Arguments),
+    /// Use the sandbox ERP as a buyer would
+    #[command(subcommand)]
+    Sandbox(sandbox::Command),
+    /// Seal the book, and write the signed note
+    Seal(seal::Arguments),
+    /// Build the projections again from the log
+    Rebuild(rebuild::Arguments),
+}
+
+impl Command {
+    pub fn run(self, cx: &mut Context) -> Result<Exit> {
+        match self {
+            Self::Demo(arguments) => demo::run(arguments, cx),
+            Self::Init(arguments) => init::run(arguments, cx),
+            Self::Config(arguments) => config::run(arguments, cx),
+            Self::Import(command) => command.run(cx),
+            Self::Submit(arguments) => submit::run(arguments, cx),
+            Self::Read(command) => command.run(&cx.reader(), &mut cx.console),
+            Self::Hold(arguments) => hold::hold(arguments, cx),
+            Self::Release(arguments) => hold::release(arguments, cx),
+            Self::Retire(arguments) => hold::retire(arguments, cx),
+            Self::Reinstate(arguments) => hold::reinstate(arguments, cx),
+            Self::Queue => approve::queue(cx),
+            Self::Approve(arguments) => approve::run(arguments, Verdict::Approve, cx),
+            Self::Reject(arguments) => approve::run(arguments, Verdict::Reject, cx),
+            Self::People(arguments) => people::run(arguments, cx),
+            Self::Catalog(command) => command.run(cx),
+            Self::Tick => clock::tick(cx),
+            Self::Advance(arguments) => clock::advance(arguments, cx),
+            Self::Serve(arguments) => serve::run(arguments, cx),
+            Self::Outbox(arguments) => outbox::run(arguments, cx),
+            Self::Sandbox(command) => command.run(cx),
+            Self::Seal(arguments) => seal::run(arguments, cx),
+            Self::Rebuild(arguments) => rebuild::run(arguments, cx),
+        }
+    }
+}
