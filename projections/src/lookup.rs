@@ -46,10 +46,12 @@ impl Snapshot<'_> {
         let mut near = vec![];
         for (key, listing) in self.state().rows::<Listing>(Listing::BY_NAME)? {
             let known = names::stem(key[Listing::BY_NAME.len()..].split('\0').next().unwrap_or_default());
-            // Comparing with the start of the name finds a misspelt first word, too.
-            let start: String = known.chars().take(typed.chars().count()).collect();
-            let edits = strsim::osa_distance(typed, known).min(1 + strsim::osa_distance(typed, &start));
-            let edits = if typed.len() > 2 && known.contains(typed) { edits.min(1) } else { edits };
+            // People type part of a name, so any run of as many words may be the one that was meant.
+            let words: Vec<_> = known.split(' ').collect();
+            let runs =
+                words.windows(typed.split(' ').count()).map(|run| 1 + strsim::osa_distance(typed, &run.join(" ")));
+            let begun = (typed.len() > 2 && known.starts_with(typed)).then_some(1);
+            let edits = runs.chain(begun).fold(strsim::osa_distance(typed, known), usize::min);
             if edits <= 1 + typed.chars().count() / 4 {
                 near.push((edits, listing.name.clone()));
             }

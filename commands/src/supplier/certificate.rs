@@ -102,8 +102,7 @@ impl Event for Accepted {
     fn apply(&self, state: &mut State, at: &At) -> Result<()> {
         state.update(at.case, |Supplier { documents, insurance, .. }| {
             documents.push(self.file);
-            insurance.periods.extend(self.periods.iter().map(|&period| (period, at.position)));
-            insurance.periods.sort_by_key(|(period, _)| period.effective);
+            self.periods.iter().for_each(|&period| insurance.add(period, at.position));
         })
     }
 }

@@ -73,6 +73,11 @@ pub struct Position {
 }
 
 impl Insurance {
+    pub fn add(&mut self, period: Period, evidence: u64) {
+        let place = self.periods.partition_point(|(known, _)| known.effective <= period.effective);
+        self.periods.insert(place, (period, evidence));
+    }
+
     /// `None` if no date is known, or none that has begun.
     pub fn on(&self, day: Date) -> Option<Position> {
         let periods = self.periods.iter().filter(|(period, _)| period.coverage == Coverage::GeneralLiability);

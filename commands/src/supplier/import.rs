@@ -41,6 +41,11 @@ pub struct Details {
 }
 
 impl Supplier {
+    pub fn new(Details { profile, has_email, tier }: Details, on_file_since: Date) -> Self {
+        let insurance = Insurance::default();
+        Self { profile, has_email, tier, on_file_since, insurance, retired: None, holds: vec![], documents: vec![] }
+    }
+
     pub fn details(&self) -> Details {
         Details { profile: self.profile, has_email: self.has_email, tier: self.tier }
     }
@@ -93,19 +98,7 @@ pub struct Registered {
 
 impl Event for Registered {
     fn apply(&self, state: &mut State, at: &At) -> Result<()> {
-        let Details { profile, has_email, tier } = self.details;
-        let (on_file_since, insurance) = (self.on, Insurance::default());
-        let supplier = Supplier {
-            profile,
-            has_email,
-            tier,
-            on_file_since,
-            insurance,
-            retired: None,
-            holds: vec![],
-            documents: vec![],
-        };
-        state.put(at.case, supplier);
+        state.put(at.case, Supplier::new(self.details, self.on));
         book::count_case(state, SORT)
     }
 }

@@ -169,7 +169,7 @@ pub(crate) fn rule_in_words(rule: &Rule, version: usize, how: &str, facts: &Fact
     let Rule { id, owner, says, when, .. } = rule;
     let values: Vec<_> =
         rule.reads().iter().filter_map(|&name| Some(format!("{name} = {}", facts.0.get(name)?))).collect();
-    let values = if values.is_empty() { String::new() } else { format!(", with {}", values.join(" and ")) };
+    let values = if values.is_empty() { String::new() } else { format!(", with {}", values.join(", ")) };
     let when = when.split_whitespace().collect::<Vec<_>>().join(" ");
     format!(
         "Rule {id} of catalog version {version} {how} (owner: {owner}): \"{says}\" Its condition is `{when}`{values}."

@@ -1,5 +1,6 @@
 //! Words for the supplier workflow.
 
+use counterfoil_commands::read;
 use counterfoil_commands::supplier::{
     Period, actions::*, certificate::*, holds::*, import::*, insurance::*, retirement::*,
 };
@@ -25,8 +26,9 @@ fn imports(words: &mut Phrasebook) {
         ))
     });
     words.tell(|ImportRow { line, .. }, entry, t| {
-        let ImportFile { file_name, .. } = t.body(entry.cause.unwrap_or_default())?;
-        Ok(format!("{} imported line {line} of {}.", t.who(entry)?, t.book.text(file_name)?))
+        let file = read::<ImportFile>(&t.entry(entry.cause.unwrap_or_default())?)?;
+        let list = file.map_or(Ok("a list".to_owned()), |file| t.book.text(file.file_name))?;
+        Ok(format!("{} imported line {line} of {list}.", t.who(entry)?))
     });
     words.tell(|Registered { details, .. }, _, t| {
         Ok(format!("Put on file as {}.", t.book.profile(details.profile)?.name))

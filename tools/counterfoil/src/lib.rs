@@ -42,3 +42,11 @@ impl Arguments {
         cx.console.conclude(outcome, problem::diagnose)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_arguments_are_consistent() {
+        <super::Arguments as clap::CommandFactory>::command().debug_assert();
+    }
+}

@@ -11,6 +11,7 @@ use serde_json::json;
 use crate::context::Context;
 
 #[derive(Args, Debug)]
+#[group(id = "serving")]
 pub struct Arguments {
     /// Where `/health` answers
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8470")]

@@ -16,6 +16,11 @@ pub struct Field {
     pub headings: &'static [&'static str],
 }
 
+/// "Vendor #" is not "Vendor".
+fn reduced(heading: &str) -> String {
+    text::squash(&heading.trim_start_matches('#').replace('#', "no"))
+}
+
 pub(super) struct Header {
     /// The indexes of its first row, and of the row after its last.
     pub start: usize,
@@ -37,7 +42,7 @@ impl<'a> Wanted<'a> {
             wanted.push((field, usual.map_err(|error| Error::new(error.to_string()))?, None));
         }
         for (name, heading) in &options.columns {
-            let Some((.., given)) = wanted.iter_mut().find(|(_, usual, _)| usual.is_match(&text::squash(name))) else {
+            let Some((.., given)) = wanted.iter_mut().find(|(_, usual, _)| usual.is_match(&reduced(name))) else {
                 let names: Vec<_> = fields.iter().map(|field| field.name).collect();
                 return Err(Error::new(format!("there is no field {name:?}"))
                     .hint(format!("the fields are {}", names.join(", "))));
@@ -49,10 +54,9 @@ impl<'a> Wanted<'a> {
 
     /// For each field, the columns whose headings fit it best.
     fn candidates(&self, headings: &[String]) -> Vec<Vec<usize>> {
-        let without_remarks = |heading| text::squash(&pattern!(r"\(.*\)|\[.*\]").replace(heading, ""));
-        let squashed: Vec<_> =
-            headings.iter().map(|heading| [text::squash(heading), without_remarks(heading)]).collect();
-        let is_given = |forms: &[String; 2], given: &str| !given.is_empty() && forms[0] == text::squash(given);
+        let without_remarks = |heading| reduced(&pattern!(r"\(.*\)|\[.*\]").replace(heading, ""));
+        let squashed: Vec<_> = headings.iter().map(|heading| [reduced(heading), without_remarks(heading)]).collect();
+        let is_given = |forms: &[String; 2], given: &str| !given.is_empty() && forms[0] == reduced(given);
         let best = |(_, usual, given): &(_, RegexSet, Option<&str>)| {
             let rank = |forms: &[String; 2]| match given {
                 Some(given) => is_given(forms, given).then_some(0),
@@ -91,7 +95,7 @@ impl<'a> Wanted<'a> {
             (&[first, second, ..], _) => {
                 let (name, first, second) = (field.name, &header.headings[first], &header.headings[second]);
                 let error = Error::new(format!("both {first:?} and {second:?} could be the {name}"));
-                let is_twin = text::squash(first) == text::squash(second);
+                let is_twin = reduced(first) == reduced(second);
                 Err(error.hint(if is_twin {
                     "rename one of them".into()
                 } else {
