@@ -29,7 +29,8 @@ impl Seal {
     /// Reads a signed note, without checking who signed it.
     pub fn parse(note: &str) -> Result<Self> {
         // Mail, editors and git change line ends and the white space around a note; the signed text has neither.
-        let note = Note::parse(note.trim_start_matches('\u{feff}').replace("\r\n", "\n").trim())?;
+        let note = note.trim_start_matches('\u{feff}').trim().replace("\r\n", "\n");
+        let note = Note::parse(&note.split(['\r', '\n']).map(str::trim).collect::<Vec<_>>().join("\n"))?;
         let mut lines = note.text.lines();
         let book = lines.next().and_then(|origin| origin.strip_prefix(ORIGIN_PREFIX)?.parse().ok());
         let size = lines.next().and_then(|size| size.parse().ok()).filter(|&size| size > 0);

@@ -118,7 +118,7 @@ fn due_work_that_overflows_a_step_is_finished_before_anything_else() {
     assert_eq!(office.json("advance --to 2027-02-01")["held"].as_array().unwrap().len(), 1_100);
     office.catalog("reminders == 0", "reminders < 2");
     assert_eq!(office.json("catalog activate catalog.toml --yes")["reminders_without_address"], 1_100);
-    assert_eq!(office.count("clock.backlog"), 4);
+    assert_eq!(office.count("clock.backlog"), 5, "three steps for the holds, and two for the review");
     office.replays();
 }
 
