@@ -15,6 +15,7 @@ mod cover;
 pub mod holds;
 pub mod import;
 pub mod insurance;
+pub mod reading;
 pub mod retirement;
 
 use std::sync::Arc;
