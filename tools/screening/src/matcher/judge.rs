@@ -1,0 +1,170 @@
+//! What each difference between two names costs.
+
+use super::{
+    name::{Name, Reading},
+    pairing::{Link, Pair, Pairing},
+    word::{Role, Word},
+};
+use crate::{Kind, score::Tally};
+
+/// Enough to make a match a near match, and to make it no hit.
+const DOUBT: u32 = 11;
+const DECISIVE: u32 = 40;
+
+/// Both names must have the same reading.
+pub(crate) fn judge(kind: Kind, first: &Name, second: &Name) -> Tally {
+    if first.words.is_empty() || second.words.is_empty() {
+        return Tally::of(0, "a name has no letters or digits");
+    }
+    if kind != Kind::Person && (first.is_misread || second.is_misread) {
+        return Tally::of(0, "one name is not a person's");
+    }
+    if !kind.is_craft() && (is_acronym(first, second) || is_acronym(second, first)) {
+        return Tally::of(75, "one name is the other's acronym");
+    }
+    // Ties in pairing are broken by position, so a fixed order keeps the score symmetric.
+    let is_in_order = first.words.iter().map(|word| &word.text).le(second.words.iter().map(|word| &word.text));
+    let pairing = Pairing::new(if is_in_order { [first, second] } else { [second, first] });
+    let left = pairing.left();
+    if pairing.pairs.iter().all(|pair| pair.link == Link::Initial) {
+        return Tally::of(0, "the names share no word");
+    }
+    if left[0] != 0 && left[1] != 0 {
+        let all = first.required.count_ones() + second.required.count_ones();
+        let points = 60 * (all - left[0].count_ones() - left[1].count_ones()) / all;
+        let have = |role| (0..2).all(|side| pairing.names[side].having(|other| other == role) & left[side] != 0);
+        let note = if have(Role::Number) { "the numbers differ" } else { "each name has a word that the other lacks" };
+        return Tally::of(points, note);
+    }
+    let mut tally = Tally::full();
+    if pairing.pairs.iter().any(|pair| pair.link == Link::Joined) {
+        tally.lose(2, "the words are split differently");
+    }
+    match first.reading {
+        Reading::Person => judge_people(&pairing, &mut tally),
+        Reading::Organisation => judge_organisations(&pairing, kind, &mut tally),
+    }
+    tally.concluded()
+}
+
+/// Three letters stand for too many names, unless the legal forms agree as well.
+fn is_acronym(short: &Name, long: &Name) -> bool {
+    let least_letters = if short.families & long.families != 0 { 3 } else { 4 };
+    let word = short.only_word().filter(|word| word.role == Role::Own && word.text.len() >= least_letters);
+    word.is_some_and(|word| long.acronyms().any(|acronym| acronym == word.text))
+}
+
+/// A slip matters less the more letters agree.
+fn lose_for_spelling(pairing: &Pairing, letters: u32, weight: u32, tally: &mut Tally) {
+    let cost: u32 = pairing.pairs.iter().map(|pair| pair.cost).sum();
+    tally.lose((cost * weight).div_ceil(letters.max(1)), "the spelling differs");
+}
+
+fn letters(pairing: &Pairing, pair: &Pair) -> u32 {
+    let [first, second] = [0, 1].map(|side| pairing.names[side].letters(pair.words[side]));
+    if pair.link == Link::Initial { 1 } else { first.max(second) }
+}
+
+/// How often the second name steps back, when it is read in the order of the first.
+fn steps_back(pairing: &Pairing) -> usize {
+    pairing.pairs.windows(2).filter(|pairs| pairs[0].words[1] > pairs[1].words[1]).count()
+}
+
+fn judge_people(pairing: &Pairing, tally: &mut Tally) {
+    let pairs = &pairing.pairs;
+    lose_for_spelling(pairing, pairs.iter().map(|pair| letters(pairing, pair)).sum(), 18, tally);
+    let is_initial =
+        |pair: &&Pair| pairing.words(pair.words).any(|word| word.role == Role::Initial) && pair.link != Link::Joined;
+    let whole_words = pairs.len() - pairs.iter().filter(is_initial).count();
+    if pairs.iter().any(|pair| pair.link == Link::Initial) {
+        tally.lose(if whole_words > 1 { 6 } else { 22 }, "an initial stands for a name");
+    }
+    if are_generations_swapped(pairing) {
+        tally.lose(DECISIVE, "father and son have changed places");
+    } else if steps_back(pairing) > 0 {
+        // Moving the surname to the front keeps the other names in their order.
+        let is_rotated = steps_back(pairing) == 1 && pairs[0].words[1] > pairs[pairs.len() - 1].words[1];
+        tally.lose(if is_rotated { 0 } else { DOUBT }, "the names are in another order");
+    }
+
+    let left = pairing.left();
+    let longer = usize::from(left[1] != 0);
+    let shared = pairs.iter().fold(0, |set, pair| set | pair.words[longer]);
+    let mut extra_names = 0;
+    for (index, word) in pairing.names[longer].each(left[longer]) {
+        let is_inside = shared >> index != 0 && shared & ((1 << index) - 1) != 0;
+        let is_patronymic = [&b"vich"[..], b"vych", b"vna"].iter().any(|ending| word.text.ends_with(ending));
+        match word.role {
+            Role::Initial => tally.lose(3, "one name has a further initial"),
+            Role::Marker | Role::Number => tally.lose(DOUBT, "one name has a number or a generation"),
+            _ if extra_names > 0 => tally.lose(6, "one name has further parts"),
+            _ if is_inside || is_patronymic => tally.lose(7, "one name has further parts"),
+            _ => tally.lose(DOUBT, "one name has further parts"),
+        }
+        extra_names += u32::from(word.role == Role::Own);
+    }
+    if left[longer] != 0 && (pairs.len() < 2 || whole_words == 0) {
+        let has_title = pairing.names[1 - longer].having(|role| role == Role::Title) != 0;
+        let is_two_names = pairs[0].link == Link::Joined
+            && (shared & pairing.names[longer].required).count_ones() > 1
+            && letters(pairing, &pairs[0]) > 11;
+        tally.lose(if has_title || is_two_names { DOUBT } else { DECISIVE }, "only one name is shared");
+    }
+}
+
+/// "A bin B" is not "B bin A".
+fn are_generations_swapped(pairing: &Pairing) -> bool {
+    let fathers = pairing.names.map(|name| name.having(|role| role == Role::Lineage) << 1);
+    let is_father = |pair: &Pair, side: usize| {
+        let words = pair.words[side];
+        let first = pairing.names[side].required & fathers[side];
+        words & first != 0
+    };
+    (0..2).all(|side| pairing.pairs.iter().any(|pair| is_father(pair, side) && !is_father(pair, 1 - side)))
+        && steps_back(pairing) > 0
+}
+
+fn judge_organisations(pairing: &Pairing, kind: Kind, tally: &mut Tally) {
+    let pairs = &pairing.pairs;
+    let is_own = |pair: &&Pair| match pair.link {
+        Link::Joined => pairing.words(pair.words).filter(|word| word.role == Role::Own).count() > 1,
+        _ => pairing.words(pair.words).all(|word| word.role == Role::Own),
+    };
+    let own_letters: u32 = pairs.iter().filter(is_own).map(|pair| letters(pairing, pair)).sum();
+    let all_letters: u32 = pairs.iter().map(|pair| letters(pairing, pair)).sum();
+    let weight = if kind.is_craft() { 26 } else { 18 };
+    lose_for_spelling(pairing, own_letters + (all_letters - own_letters) * 2 / 3, weight, tally);
+    let is_code = |word: &Word| word.text.len() <= 3;
+    if pairs.iter().any(|pair| pair.cost > 0 && pair.link == Link::Word && pairing.words(pair.words).all(is_code)) {
+        tally.lose(if own_letters > 6 { DOUBT } else { DECISIVE }, "a short word differs");
+    }
+    if pairs.iter().any(|pair| pair.link == Link::Initial) {
+        tally.lose(if own_letters >= 5 { 20 } else { DECISIVE }, "an initial stands for a word");
+    }
+    if steps_back(pairing) > 0 {
+        tally.lose(if own_letters > 0 { 4 } else { 15 }, "the words are in another order");
+    }
+    match pairing.names.map(|name| name.families) {
+        [0, 0] => {}
+        [0, _] | [_, 0] if kind.is_craft() => tally.lose(DECISIVE, "one name is a company's"),
+        [0, _] | [_, 0] => tally.lose(2, "one name has no legal form"),
+        [first, second] if first & second == 0 => tally.lose(18, "the legal forms differ"),
+        _ => {}
+    }
+
+    // A further word is forgiven only as far as the shared words could belong to nobody else.
+    let is_telling = own_letters >= 6 || (own_letters >= 3 && pairs.len() > 1) || pairs.len() > 2;
+    for word in pairing.words(pairing.left()) {
+        let (points, note) = match word.role {
+            Role::Number => (DECISIVE, "only one name has a number"),
+            Role::Marker => (DECISIVE, "only one name has a word that sets it apart"),
+            _ if kind.is_craft() => (DECISIVE, "one name has a further word"),
+            Role::Tier if own_letters >= 3 || pairs.len() > 1 => (13, "one name could be the other's parent or branch"),
+            Role::Place if is_telling => (16, "one name adds a place"),
+            Role::Generic if is_telling => (16, "one name adds a common word"),
+            Role::Own | Role::Initial if own_letters >= 6 && pairs.len() > 1 => (22, "one name has a further word"),
+            _ => (DECISIVE, "one name has a further word"),
+        };
+        tally.lose(points, note);
+    }
+}

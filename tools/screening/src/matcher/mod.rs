@@ -1,0 +1,29 @@
+//! Compares two names: each is read into words, the words are paired, and every difference costs points.
+//!
+//! The index relies on two rules. Words pair only if they share a key (`Word::keys`, `Run::key`). And a hit needs one
+//! such pair, and leaves no required word of one of the names unpaired.
+
+mod judge;
+mod lexicon;
+mod likeness;
+mod name;
+mod pairing;
+mod tokens;
+mod word;
+
+pub(crate) use self::{
+    judge::judge,
+    likeness::difference,
+    name::{Name, Reading},
+    word::{Letters, Script, Word},
+};
+use crate::{Kind, Score, score::Tally};
+
+/// How alike two names of this kind are. For an unknown kind, the better of the readings that fit.
+pub fn compare(kind: Kind, first: &str, second: &str) -> Score {
+    let tallies = Reading::of(kind).iter().map(|&reading| {
+        let (first, second) = (Name::new(first, reading), Name::new(second, reading));
+        judge(kind, &first, &second)
+    });
+    tallies.reduce(|best, next| if next.points > best.points { next } else { best }).unwrap_or(Tally::of(0, "")).into()
+}

@@ -1,0 +1,122 @@
+//! Which words of one name stand for which words of the other.
+
+use smallvec::SmallVec;
+
+use super::{
+    likeness::{TYPO, difference},
+    name::Name,
+    word::{Role, Script, Word},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Link {
+    Word,
+    Joined,
+    Initial,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pair {
+    /// The words of each name, a bit for each.
+    pub words: [u64; 2],
+    pub cost: u32,
+    pub link: Link,
+}
+
+pub(super) struct Pairing<'a> {
+    pub names: [&'a Name; 2],
+    /// In the order of the first name.
+    pub pairs: SmallVec<[Pair; 8]>,
+    used: [u64; 2],
+}
+
+impl<'a> Pairing<'a> {
+    pub fn new(names: [&'a Name; 2]) -> Self {
+        let mut offers = word_offers(names);
+        let by_words = Self::choose(names, &mut offers);
+        if by_words.left() == [0, 0] {
+            return by_words;
+        }
+        offers.extend(joined_offers(names));
+        let with_joins = Self::choose(names, &mut offers);
+        let unpaired = |pairing: &Self| pairing.left().map(u64::count_ones).iter().sum::<u32>();
+        if unpaired(&with_joins) < unpaired(&by_words) { with_joins } else { by_words }
+    }
+
+    /// The required words of each name that have no partner.
+    pub fn left(&self) -> [u64; 2] {
+        [0, 1].map(|side| self.names[side].required & !self.used[side])
+    }
+
+    /// The words of both names in these sets.
+    pub fn words(&self, sets: [u64; 2]) -> impl Iterator<Item = &'a Word> {
+        self.names.into_iter().zip(sets).flat_map(|(name, set)| name.each(set).map(|(_, word)| word))
+    }
+
+    /// Takes the best offers first. Equal words go before a join, and a join before a misspelling of one of its parts.
+    fn choose(names: [&'a Name; 2], offers: &mut [Pair]) -> Self {
+        offers.sort_by_key(|pair| match pair.link {
+            Link::Word if pair.cost == 0 => (0, 0, 0),
+            Link::Joined => (1, pair.cost, (pair.words[0] | pair.words[1]).count_ones()),
+            _ => (2, pair.cost, 0),
+        });
+        let mut pairing = Self { names, pairs: SmallVec::new(), used: [0, 0] };
+        offers.iter().for_each(|&pair| pairing.take(pair));
+        let [first_left, second_left] = pairing.left();
+        for (one, first) in names[0].each(first_left) {
+            for (other, second) in names[1].each(second_left) {
+                let roles = [first.role, second.role];
+                if roles.contains(&Role::Initial) && !roles.contains(&Role::Number) && first.text[0] == second.text[0] {
+                    pairing.take(Pair { words: [1 << one, 1 << other], cost: 0, link: Link::Initial });
+                }
+            }
+        }
+        pairing.pairs.sort_by_key(|pair| pair.words[0]);
+        pairing
+    }
+
+    fn take(&mut self, pair: Pair) {
+        if self.used[0] & pair.words[0] == 0 && self.used[1] & pair.words[1] == 0 {
+            self.used = [self.used[0] | pair.words[0], self.used[1] | pair.words[1]];
+            self.pairs.push(pair);
+        }
+    }
+}
+
+fn word_offers([first, second]: [&Name; 2]) -> SmallVec<[Pair; 16]> {
+    let mut offers = SmallVec::new();
+    for (one, word) in first.each(first.required) {
+        offers.extend(second.each(second.required).filter_map(|(other, partner)| {
+            Some(Pair { words: [1 << one, 1 << other], cost: difference(word, partner)?, link: Link::Word })
+        }));
+    }
+    offers
+}
+
+/// Runs that sound alike, but are split in different places.
+fn joined_offers([first, second]: [&Name; 2]) -> Vec<Pair> {
+    let (theirs, mut offers) = (second.runs().collect::<SmallVec<[_; 32]>>(), vec![]);
+    for run in first.runs() {
+        for &other in theirs.iter().filter(|other| other.key == run.key) {
+            let counts = [run, other].map(|run| run.words.count_ones());
+            let is_whole = run.words == first.required && other.words == second.required;
+            if counts == [1, 1] || !(counts.contains(&1) || is_whole) {
+                continue;
+            }
+            let (one, another) = (first.joined(run), second.joined(other));
+            // A short word must not vanish into its neighbour as if it were a slip.
+            let is_small =
+                |(_, word): (_, &Word)| word.role.is_required() && word.role != Role::Own && word.text.len() < 4;
+            let is_fragile = one.script == Script::Alphabet
+                && (first.each(run.words).any(is_small) || second.each(other.words).any(is_small));
+            let allowed = match () {
+                () if is_fragile || (counts[0] > 1 && counts[1] > 1 && one.script == another.script) => 0,
+                () if one.text.len().min(another.text.len()) < 6 && one.script == another.script => TYPO / 2,
+                () => 2 * TYPO,
+            };
+            let cost = difference(&one, &another).filter(|&cost| cost <= allowed);
+            offers.extend(cost.map(|cost| Pair { words: [run.words, other.words], cost, link: Link::Joined }));
+        }
+    }
+    offers
+}

@@ -1,0 +1,192 @@
+//! One word: its spelling, its sound, and the keys under which words like it are found.
+
+use smallvec::SmallVec;
+
+pub(crate) type Letters = SmallVec<[u8; 16]>;
+
+/// How much of a word's sound survives transliteration.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Script {
+    #[default]
+    Alphabet,
+    /// Short vowels are not written, as in Arabic and Hebrew.
+    Abjad,
+    /// Vowels are added and consonants merge, as in the scripts of South and East Asia.
+    Syllables,
+}
+
+impl Script {
+    pub(super) fn of(c: char) -> Self {
+        match c {
+            '\u{590}'..='\u{8ff}' => Self::Abjad,
+            '\u{900}'..='\u{109f}' | '\u{1100}'..='\u{18af}' | '\u{3040}'..='\u{31ff}' => Self::Syllables,
+            _ => Self::Alphabet,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Role {
+    /// A word that could belong to this party alone.
+    Own,
+    Initial,
+    Number,
+    /// Sets a party apart from its relatives: "north", "junior".
+    Marker,
+    /// A place in a group of companies: "holdings".
+    Tier,
+    Place,
+    /// A trade, or another word that many names have.
+    Generic,
+    LegalForm,
+    Title,
+    /// "Son of".
+    Lineage,
+    Filler,
+}
+
+impl Role {
+    pub fn is_required(self) -> bool {
+        !matches!(self, Self::LegalForm | Self::Title | Self::Lineage | Self::Filler)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Word {
+    pub text: Letters,
+    pub sound: Letters,
+    pub script: Script,
+    pub role: Role,
+    /// Shared by words that mean the same: a number's value, or a group of the lexicon.
+    pub sense: Option<u32>,
+    pub skeleton: Skeleton,
+    /// The sets of letters in the text and in the sound.
+    pub letter_sets: [u32; 2],
+}
+
+impl Word {
+    pub fn new(text: Letters, script: Script) -> Self {
+        let sound = sound(&text, script);
+        let bit = |letter: u8| if letter.is_ascii_lowercase() { 1 << (letter - b'a') } else { 0 };
+        let broad = |letter: u8| match letter {
+            b'e' => b'i',
+            b'o' => b'u',
+            other => other,
+        };
+        let letter_sets =
+            [text.iter().fold(0, |set, &c| set | bit(c)), sound.iter().fold(0, |set, &c| set | bit(broad(c)))];
+        let skeleton = Skeleton::default().then(&sound);
+        Self { text, sound, script, role: Role::Own, sense: None, skeleton, letter_sets }
+    }
+
+    pub(super) fn joined(words: &[Self]) -> Self {
+        let script = words.iter().map(|word| word.script).max().unwrap_or_default();
+        Self::new(words.iter().flat_map(|word| word.text.iter().copied()).collect(), script)
+    }
+
+    /// The one of its keys that depends on the text alone.
+    pub fn letter_key(&self) -> u64 {
+        key(1, self.letter_sets[0])
+    }
+
+    /// Where an index files this word.
+    pub fn keys(&self) -> impl Iterator<Item = u64> {
+        [self.skeleton.key, self.letter_key(), key(2, self.letter_sets[1])]
+            .into_iter()
+            .chain(self.sense.map(|sense| key(3, sense)))
+    }
+
+    /// Where an index has filed every word that this one could pair with.
+    pub fn probes(&self) -> Vec<u64> {
+        let mut probes: Vec<_> = self.keys().collect();
+        let choices = |set: u32| (0..26).map(|bit| 1 << bit).filter(move |bit| set & bit != 0).chain([0]);
+        for (tag, set) in [1, 2].into_iter().zip(self.letter_sets) {
+            for lost in choices(set) {
+                probes.extend(choices(!set).map(|gained| key(tag, set ^ lost ^ gained)));
+            }
+        }
+        probes
+    }
+
+    /// Whether the consonants agree, or neither word has two letters that the other lacks.
+    pub(super) fn shares_key(&self, other: &Self) -> bool {
+        let at_most_one = |set: u32| set & set.wrapping_sub(1) == 0;
+        let is_close = |(first, second): (u32, u32)| at_most_one(first & !second) && at_most_one(second & !first);
+        self.skeleton.key == other.skeleton.key || self.letter_sets.into_iter().zip(other.letter_sets).any(is_close)
+    }
+}
+
+fn key(tag: u64, value: u32) -> u64 {
+    tag << 60 | u64::from(value)
+}
+
+/// A digest of the consonants that spellings and scripts agree on, in broad classes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Skeleton {
+    pub key: u64,
+    last: u8,
+}
+
+impl Skeleton {
+    pub(super) fn then(mut self, sound: &[u8]) -> Self {
+        for &letter in sound {
+            let class = match letter {
+                b'b' | b'p' => b'p',
+                b'd' | b't' => b't',
+                b'g' | b'k' => b'k',
+                b'c' | b's' | b'z' => b's',
+                b'l' | b'r' => b'l',
+                b'm' | b'n' | b'0'..=b'9' => letter,
+                _ => continue,
+            };
+            if class != self.last {
+                self = Self { key: self.key.wrapping_mul(131).wrapping_add(class.into()), last: class };
+            }
+        }
+        self
+    }
+}
+
+pub(super) fn is_vowel(letter: u8) -> bool {
+    matches!(letter, b'a' | b'e' | b'i' | b'o' | b'u' | b'y')
+}
+
+/// One spelling for what English, French, German and Slavic habits write differently. Here "c" is "sh" or "ch".
+fn sound(text: &[u8], script: Script) -> Letters {
+    let (mut sound, mut rest) = (Letters::new(), text);
+    loop {
+        let (letter, length) = match *rest {
+            [] => return sound,
+            [b's', b'h', b'c', b'h', ..] | [b't', b's', b'c', b'h', ..] => (b'c', 4),
+            [b's' | b't', b'c', b'h', ..] => (b'c', 3),
+            [b'c', b'h', b'r' | b'l', ..] | [b'c', b'k', ..] => (b'k', 2),
+            [b's' | b'c', b'h' | b'z', ..] => (b'c', 2),
+            [b'c', b'e' | b'i' | b'y', ..] => (b's', 1),
+            [b'c' | b'q', ..] => (b'k', 1),
+            [b'd', b'z', b'h', ..] => (b'j', 3),
+            [b'd', b'j', ..] | [b'z', b'h', ..] => (b'j', 2),
+            [b'k', b'h', ..] => (b'h', 2),
+            [b'p', b'h', ..] => (b'f', 2),
+            [first @ (b'b' | b'd' | b'g' | b't'), b'h', ..] => (first, 2),
+            [b't', b's' | b'z', ..] => (b'z', 2),
+            [b'f', b'f'] => (b'v', 2),
+            [b'x', ..] if sound.is_empty() => (b's', 1),
+            [b'x', ..] => {
+                sound.push(b'k');
+                (b's', 1)
+            }
+            [b'w', next, ..] if script != Script::Abjad && (is_vowel(next) || sound.is_empty()) => (b'v', 1),
+            [b'w', ..] => (b'u', 1),
+            [b'y', b'e', ..] if sound.is_empty() => (b'e', 2),
+            [b'y', ..] => (b'i', 1),
+            [b'j'] if !sound.is_empty() => (b'i', 1),
+            [b'e', b'e', ..] => (b'i', 2),
+            [b'o', b'o' | b'u', ..] => (b'u', 2),
+            [other, ..] => (other, 1),
+        };
+        if sound.last() != Some(&letter) || letter.is_ascii_digit() {
+            sound.push(letter);
+        }
+        rest = &rest[length..];
+    }
+}
