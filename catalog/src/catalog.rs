@@ -1,24 +1,36 @@
 use serde::Deserialize;
 
-use crate::{Error, Facts, Letters, Point, Retries, Rule, error::Mistake, rule::WrittenRule};
+use crate::{
+    Agent, Budgets, Confirmation, Department, Error, Facts, Intake, Letters, Point, Requirement, Retries, RiskWeights,
+    Route, Rule, Vocabulary, Waivers, error::Mistake, rule::WrittenRule, vocabulary::check_ids,
+};
 
 const MAX_BYTES: usize = 1 << 20;
 const MAX_RULES: usize = 1_000;
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Written {
-    #[serde(default)]
-    rule: Vec<WrittenRule>,
-    outbox: Retries,
-    letters: Letters,
-}
-
 /// A rulebook that has been checked.
-#[derive(Debug)]
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Catalog {
+    /// Emptied as `rules` is filled.
+    #[serde(default, rename = "rule")]
+    written_rules: Vec<WrittenRule>,
     /// In the file's order.
+    #[serde(skip)]
     pub rules: Vec<Rule>,
+    #[serde(default, rename = "requirement")]
+    pub requirements: Vec<Requirement>,
+    #[serde(default, rename = "department")]
+    pub departments: Vec<Department>,
+    #[serde(default, rename = "agent")]
+    pub agents: Vec<Agent>,
+    #[serde(default, rename = "route")]
+    pub routes: Vec<Route>,
+    pub confirmation: Confirmation,
+    pub budgets: Budgets,
+    pub risk: RiskWeights,
+    pub intake: Intake,
+    pub waivers: Waivers,
     pub outbox: Retries,
     pub letters: Letters,
 }
@@ -39,39 +51,40 @@ impl<'a> Ruling<'a> {
 }
 
 impl Catalog {
-    /// Parses a catalog, and checks each rule against the point that it names.
-    pub fn parse(text: &str, points: &[&'static Point]) -> Result<Self, Error> {
-        Self::check(text, points).map_err(|mistake| mistake.within(text))
+    /// Parses a catalog, and checks every name in it against `words`.
+    pub fn parse(text: &str, words: &Vocabulary) -> Result<Self, Error> {
+        Self::check(text, words).map_err(|mistake| mistake.within(text))
     }
 
-    fn check(text: &str, points: &[&'static Point]) -> Result<Self, Mistake> {
+    fn check(text: &str, words: &Vocabulary) -> Result<Self, Mistake> {
         if text.len() > MAX_BYTES {
             return Err(Mistake::at(0, format!("a catalog holds at most {MAX_BYTES} bytes")));
         }
-        let written: Written = toml::from_str(text)
+        let mut catalog: Self = toml::from_str(text)
             .map_err(|error| Mistake::at(error.span().map_or(0, |span| span.start), error.message()))?;
-        written.letters.check()?;
-        let mut rules: Vec<Rule> = vec![];
-        for rule in written.rule {
-            let (id, offset) = (rule.id.get_ref(), rule.id.span().start);
-            if rules.len() == MAX_RULES {
-                return Err(Mistake::at(offset, format!("a catalog holds at most {MAX_RULES} rules")));
-            }
-            if rules.iter().any(|earlier| earlier.id == *id) {
-                return Err(Mistake::at(offset, format!("an earlier rule has the id `{id}`")));
-            }
-            rules.push(Rule::check(rule, points, text)?);
+        let written = std::mem::take(&mut catalog.written_rules);
+        if let Some(excess) = written.get(MAX_RULES) {
+            return Err(Mistake::at(excess.id.offset, format!("a catalog holds at most {MAX_RULES} rules")));
         }
-        Ok(Self { rules, outbox: written.outbox, letters: written.letters })
+        check_ids("rule", written.iter().map(|rule| &rule.id))?;
+        catalog.rules =
+            written.into_iter().map(|rule| Rule::check(rule, &words.points, text)).collect::<Result<_, _>>()?;
+        catalog.check_requirements(words).and(catalog.check_fleet(words)).and(catalog.letters.check())?;
+        Ok(catalog)
     }
 
-    /// Each point and required outcome that has no rule. `parse` lets these pass, because an old catalog must still
-    /// load when later releases have added points.
-    pub fn gaps(&self, points: &[&'static Point]) -> Vec<(&'static str, &'static str)> {
-        let required = points.iter().flat_map(|&point| point.outcomes.iter().map(move |outcome| (point, outcome)));
-        required
-            .filter(|(point, outcome)| outcome.is_required && self.rules_for(point, outcome.name).next().is_none())
-            .map(|(point, outcome)| (point.name, outcome.name))
+    /// What a complete catalog has and this one lacks. `parse` lets it pass, because an old catalog must still load
+    /// when later releases have added workflows.
+    pub fn gaps(&self, words: &Vocabulary) -> Vec<String> {
+        let outcomes =
+            words.points.iter().flat_map(|&point| point.outcomes.iter().map(move |outcome| (point, outcome)));
+        let rules = outcomes
+            .filter(|(point, outcome)| outcome.is_required && self.rules_for(point, outcome.name).next().is_none());
+        let agents = words.roles.iter().filter(|role| self.agent(role.agent).is_none());
+        let routes = words.events.iter().filter(|event| self.route(event).is_none());
+        (rules.map(|(point, outcome)| format!("rule with at = \"{}\" and then = \"{}\"", point.name, outcome.name)))
+            .chain(agents.map(|role| format!("agent with id = \"{}\"", role.agent)))
+            .chain(routes.map(|event| format!("route with event = \"{event}\"")))
             .collect()
     }
 

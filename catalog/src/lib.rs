@@ -8,17 +8,23 @@ mod catalog;
 mod condition;
 mod error;
 mod facts;
+mod fleet;
 mod point;
 mod rule;
 mod settings;
 mod types;
+mod vetting;
+mod vocabulary;
 
 pub use catalog::{Catalog, Ruling};
 pub use error::Error;
 pub use facts::{Facts, Value};
+pub use fleet::{Agent, Budgets, Confirmation, Department, Route, lists};
 pub use point::{Fact, Outcome, Point, Type};
 pub use rule::Rule;
 pub use settings::{Letter, Letters, Retries};
+pub use vetting::{Intake, Requirement, RiskWeights, Waivers};
+pub use vocabulary::{Command, Name, Role, Vocabulary};
 
 /// The catalog that a new book starts with.
 pub const DEFAULT: &str = include_str!("../default.toml");

@@ -13,6 +13,8 @@ use crate::error::Mistake;
 pub struct Retries {
     /// After this many, it is a dead letter.
     pub attempts: NonZeroU32,
+    /// The same for a model or a screener, after which a person is asked instead.
+    pub attempts_before_asking: NonZeroU32,
     first_wait_seconds: u32,
     wait_factor: NonZeroU32,
     longest_wait_seconds: u32,

@@ -18,10 +18,15 @@ static DOOR: Point = Point {
 };
 
 fn load(when: &str, then: &str) -> Result<Catalog, Error> {
-    let settings = &DEFAULT[DEFAULT.find("[letters.").unwrap()..];
+    let tables = DEFAULT.split("\n[").filter(|table| !table.starts_with(['[', '#']));
+    let settings: String = tables.map(|table| format!("[{table}\n")).collect();
     let rule =
         format!("[[rule]]\nid = 'r'\nat = 'door'\nowner = 'o'\nsays = 's'\nwhen = \"{when}\"\nthen = '{then}'\n");
-    Catalog::parse(&(rule + settings), &[&DOOR])
+    Catalog::parse(&(rule + &settings), &words())
+}
+
+fn words() -> Vocabulary {
+    Vocabulary { points: vec![&DOOR], ..Vocabulary::default() }
 }
 
 fn facts() -> Facts {
@@ -83,7 +88,7 @@ fn thresholds_are_found_on_either_side_and_in_choices() {
     let catalog = load(when, "admit").unwrap();
     assert_eq!(catalog.thresholds(&DOOR).map(|(_, number)| number).collect::<Vec<_>>(), [-3, 60, 35, 7]);
     assert_eq!(catalog.apply(&DOOR, &facts()).asks("admit").unwrap().reads(), ["region", "days_left", "tier"]);
-    assert_eq!(catalog.gaps(&[&DOOR]), [("door", "lock")]);
+    assert_eq!(catalog.gaps(&words()), [r#"rule with at = "door" and then = "lock""#]);
 }
 
 #[test]

@@ -17,6 +17,8 @@ use crate::{At, Decision, Event, Input, Refusal, Registry, Result, Row, State, c
 /// Something that needs a signature.
 pub trait Proposed: Serialize + DeserializeOwned + 'static {
     const NAME: &'static str;
+    /// Whether even a book's only person cannot approve their own.
+    const NEEDS_SECOND_PERSON: bool = false;
 
     /// Whether the facts that it was made on are still so.
     fn still_stands(&self, state: &State, case: &str) -> Result<bool>;
@@ -30,6 +32,7 @@ pub trait Proposed: Serialize + DeserializeOwned + 'static {
 }
 
 pub(crate) struct ProposedHandlers {
+    needs_second_person: bool,
     still_stands: fn(&Proposal, &State) -> Result<bool>,
     settle: fn(&Proposal, Verdict, &mut Decision, u64) -> Result<()>,
 }
@@ -37,6 +40,7 @@ pub(crate) struct ProposedHandlers {
 impl ProposedHandlers {
     pub fn of<P: Proposed>() -> Self {
         Self {
+            needs_second_person: P::NEEDS_SECOND_PERSON,
             still_stands: |proposal, state| proposal.terms.read::<P>()?.still_stands(state, &proposal.case),
             settle: |proposal, verdict, cx, cause| match verdict {
                 Verdict::Approve => proposal.terms.read::<P>()?.approved(cx, &proposal.case, cause),
@@ -65,9 +69,13 @@ pub fn open_in(state: &State, case: &str) -> Result<Vec<Arc<Proposal>>> {
     Ok(state.rows(&case::prefix(case))?.into_iter().map(|(_, proposal)| proposal).collect())
 }
 
-/// Opens a proposal, unless the same one is open. `author` is the person who may not approve it.
-pub fn propose<P: Proposed>(cx: &mut Decision, case: &str, cause: u64, author: Option<&str>, what: &P) -> Result<()> {
-    let terms = Opened { name: P::NAME.to_owned(), author: author.map(str::to_owned), detail: to_raw_value(what)? };
+/// Opens a proposal, unless the same one is open. `authors` are the people who may not approve it.
+pub fn propose<P: Proposed>(cx: &mut Decision, case: &str, cause: u64, authors: &[&str], what: &P) -> Result<()> {
+    let terms = Opened {
+        name: P::NAME.to_owned(),
+        authors: authors.iter().map(|&author| author.to_owned()).collect(),
+        detail: to_raw_value(what)?,
+    };
     let is_same = |open: &Arc<Proposal>| open.terms.name == terms.name && open.terms.detail.get() == terms.detail.get();
     if !open_in(cx.state(), case)?.iter().any(is_same) {
         cx.emit(case, cause, terms)?;
@@ -81,6 +89,14 @@ pub fn lapse_stale(cx: &mut Decision, case: &str, cause: u64) -> Result<()> {
         if !still_stands(cx, &proposal)? {
             cx.emit(case, cause, Lapsed { proposal: proposal.position })?;
         }
+    }
+    Ok(())
+}
+
+/// Closes the case's proposals of one sort.
+pub fn lapse<P: Proposed>(cx: &mut Decision, case: &str, cause: u64) -> Result<()> {
+    for proposal in open_in(cx.state(), case)?.iter().filter(|proposal| proposal.terms.name == P::NAME) {
+        cx.emit(case, cause, Lapsed { proposal: proposal.position })?;
     }
     Ok(())
 }
@@ -126,8 +142,11 @@ impl Input for Sign {
             cx.answer(Lapsed { proposal: self.proposal })?;
             return cx.refuse(Refusal::ProposalStale);
         }
-        let is_self_approved = self.verdict == Verdict::Approve && proposal.terms.author.as_deref() == Some(cx.actor);
-        if is_self_approved && book.opened.get(people::SORT) != Some(&1) {
+        let is_self_approved =
+            self.verdict == Verdict::Approve && proposal.terms.authors.iter().any(|author| author == cx.actor);
+        let registry = cx.registry();
+        let handlers = known(&registry.proposals, "proposal", &proposal.terms.name)?;
+        if is_self_approved && (handlers.needs_second_person || book.opened.get(people::SORT) != Some(&1)) {
             return cx.refuse(Refusal::SelfApproval);
         }
         if is_self_approved && self.reason.is_none() {
@@ -135,14 +154,14 @@ impl Input for Sign {
         }
         let (verdict, by) = (self.verdict, cx.actor.to_owned());
         let settled = cx.answer(Settled { proposal: self.proposal, verdict, by, is_self_approved })?;
-        (known(&cx.registry().proposals, "proposal", &proposal.terms.name)?.settle)(&proposal, verdict, cx, settled)
+        (handlers.settle)(&proposal, verdict, cx, settled)
     }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Opened {
     pub name: String,
-    pub author: Option<String>,
+    pub authors: Vec<String>,
     pub detail: Box<RawValue>,
 }
 

@@ -7,13 +7,17 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     At, Date, Decision, Error, Event, Input, Registry, Result, Row, State,
+    agents::Spent,
     clock::{self, Tick},
+    effects::Port,
     error::require,
     people::{self, Enrol},
 };
 
 /// The case of settings, catalogs and revisions, and the key of the one [`Book`] row.
 pub const CASE: &str = "book";
+/// The topic of the review that follows a new catalog.
+pub const CATALOG: &str = "catalog";
 pub const SEALS: &str = "seals";
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -25,12 +29,16 @@ pub struct Book {
     /// Where each version of the catalog is stored, from version 1.
     pub catalogs: Vec<Digest>,
     pub revisions: BTreeSet<String>,
+    /// The settings of each real part that is connected.
+    pub parts: BTreeMap<Port, Digest>,
+    /// What agents have used today.
+    pub spent: Spent,
     pub today: Date,
     /// No input but a tick may come at or after this time.
     pub day_ends: Time,
     /// Due work did not fit into one step, and nothing but ticks may come until it is done.
     pub is_behind: bool,
-    /// How far cases have been looked at again under a new catalog.
+    /// How far cases have been looked at again, as under a new catalog.
     pub review: Option<clock::ReviewCursor>,
     /// How many cases have been opened, by the word that their names begin with.
     pub opened: BTreeMap<String, u64>,
@@ -70,6 +78,10 @@ impl Book {
             format!("{sort}-{count}")
         }
     }
+}
+
+pub fn of(state: &State) -> Result<std::sync::Arc<Book>> {
+    state.row(CASE)
 }
 
 pub(crate) fn update(state: &mut State, change: impl FnOnce(&mut Book)) -> Result<()> {
@@ -167,7 +179,7 @@ impl Input for ActivateCatalog {
         cx.check_catalog(self.catalog)?;
         let version = cx.book()?.catalog_version() + 1;
         let activated = cx.answer(CatalogActivated { version, catalog: self.catalog })?;
-        clock::review_every_case(cx, activated)
+        clock::review(cx, CATALOG, activated)
     }
 }
 

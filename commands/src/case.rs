@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Date, Row};
+use crate::{Date, Row, agents::Spent};
 
 /// What the shared machinery remembers of a case, whatever its workflow.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -11,6 +11,8 @@ pub struct Case {
     pub timers: BTreeMap<String, Date>,
     /// How many effects of each action it has requested.
     pub effects: BTreeMap<String, u32>,
+    /// What agents have used on it this month.
+    pub spent: Option<Spent>,
 }
 
 impl Row for Case {

@@ -64,17 +64,22 @@ impl Event for DayBegan {
     }
 }
 
-/// Where a review under a new catalog has got to.
+/// Where a review of every case has got to.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ReviewCursor {
-    /// The entry that activated the catalog.
+    pub topic: String,
+    /// The entry that changed it.
     pub cause: u64,
     pub table: String,
     pub next_case: String,
 }
 
-pub(crate) fn review_every_case(cx: &mut Decision, cause: u64) -> Result<()> {
-    do_due_work(cx, Some(ReviewCursor { cause, table: String::new(), next_case: String::new() }))
+/// Looks again at every case that `topic` bears on.
+pub(crate) fn review(cx: &mut Decision, topic: &str, cause: u64) -> Result<()> {
+    do_due_work(
+        cx,
+        Some(ReviewCursor { topic: topic.to_owned(), cause, table: String::new(), next_case: String::new() }),
+    )
 }
 
 fn do_due_work(cx: &mut Decision, review: Option<ReviewCursor>) -> Result<()> {
@@ -102,7 +107,9 @@ fn do_due_work(cx: &mut Decision, review: Option<ReviewCursor>) -> Result<()> {
 
 /// Returns where to go on, if the step is full.
 fn go_on_reviewing(cx: &mut Decision, registry: &Registry, from: ReviewCursor) -> Result<Option<ReviewCursor>> {
-    for (&table, review) in registry.reviews.iter().filter(|(table, _)| **table >= from.table.as_str()) {
+    for (&(_, table), review) in
+        registry.reviews.iter().filter(|((topic, table), _)| *topic == from.topic && **table >= *from.table)
+    {
         let mut next_case = if table == from.table { from.next_case.clone() } else { String::new() };
         while let Some(case) = (review.first_case_from)(cx.state(), &next_case)? {
             if cx.event_count() >= EVENTS_PER_STEP {
@@ -146,7 +153,7 @@ fn next_timer_from(state: &State, key: &str) -> Result<Option<(String, Timer)>> 
 
 /// The first day on which a timer is due.
 pub fn next_due(state: &State) -> Result<Option<Date>> {
-    Ok(next_timer_from(state, &state.row::<book::Book>(book::CASE)?.today.to_string())?.map(|(_, timer)| timer.due))
+    Ok(next_timer_from(state, &book::of(state)?.today.to_string())?.map(|(_, timer)| timer.due))
 }
 
 /// Sets, moves or clears a case's timer. It is never due before tomorrow.

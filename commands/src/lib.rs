@@ -9,12 +9,13 @@
 //! | [`State`], [`Row`] | tables, folded from events alone |
 //! | [`Decision`] | what a decider may see and do |
 //! | [`Registry`], [`Machine`] | every known type, and the loop that runs them |
-//! | [`book`], [`clock`], [`people`], [`policy`], [`effects`], [`approvals`] | what all workflows share |
+//! | [`book`], [`clock`], [`people`], [`policy`], [`effects`], [`approvals`], [`agents`] | what all workflows share |
 //! | [`supplier`] | the supplier's lifecycle |
 
 #[macro_use]
 mod message;
 
+pub mod agents;
 pub mod approvals;
 pub mod book;
 mod case;
@@ -25,6 +26,7 @@ pub mod effects;
 mod error;
 mod machine;
 pub mod names;
+pub mod parts;
 pub mod people;
 pub mod policy;
 pub mod private;
@@ -53,6 +55,8 @@ pub fn registry() -> Registry {
     people::register(&mut registry);
     policy::register(&mut registry);
     effects::register(&mut registry);
+    parts::register(&mut registry);
+    agents::register(&mut registry);
     approvals::register(&mut registry);
     supplier::register(&mut registry);
     registry

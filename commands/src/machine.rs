@@ -77,7 +77,7 @@ impl Machine {
     }
 
     pub fn book(&self) -> Result<Arc<Book>> {
-        self.state.row(book::CASE)
+        book::of(&self.state)
     }
 
     /// The catalog that is stored at `address`. Catalogs are the one sort of blob that is never erased, and that a
@@ -89,7 +89,7 @@ impl Machine {
         }
         let blob = blobs.get(address)?;
         let text = str::from_utf8(blob.bytes()).map_err(|_| Error::Invalid("the catalog is not UTF-8".into()))?;
-        let catalog = Catalog::parse(text, &self.registry.points);
+        let catalog = Catalog::parse(text, &self.registry.vocabulary);
         let catalog = Arc::new(catalog.map_err(|error| Error::Invalid(format!("the catalog does not load: {error}")))?);
         catalogs.insert(address, catalog.clone());
         Ok(catalog)

@@ -53,6 +53,15 @@ pub fn are_same(first: &str, second: &str) -> bool {
     !first.is_empty() && stem(&first) == stem(&second) && (extends(&first, &second) || extends(&second, &first))
 }
 
+/// Whether the insured of a certificate, which may be "X dba Y", is the supplier called `name`.
+pub fn insures(insured: &str, name: &str) -> bool {
+    let key = key(insured);
+    let parts = [" dba ", " d b a ", " t a ", " trading as ", " doing business as "]
+        .iter()
+        .find_map(|link| key.split_once(link));
+    are_same(insured, name) || parts.is_some_and(|(legal, trading)| are_same(legal, name) || are_same(trading, name))
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

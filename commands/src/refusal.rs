@@ -1,6 +1,10 @@
+use counterfoil_ledger::Digest;
 use serde::{Deserialize, Serialize};
 
-use crate::{Date, Event, supplier::HoldKind};
+use crate::{
+    Date, Event,
+    supplier::{HoldKind, Shortfall},
+};
 
 /// Why policy said no. Each is named after what was wrong, and displays as a clause.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
@@ -12,22 +16,40 @@ pub enum Refusal {
     ProposalStale,
     #[error("the signature is not that person's")]
     ForgedSignature,
-    #[error("nobody may approve their own proposal")]
+    #[error("nobody may approve what they proposed or edited")]
     SelfApproval,
     #[error("a book's only person must give a reason for approving their own proposal")]
     ReasonMissing,
+
+    #[error("the catalog does not list the agent")]
+    AgentNotListed,
+    #[error("the agent may not see {data}")]
+    OutOfScope { data: String },
+    #[error("the budget {budget}, of {allowed}, is spent")]
+    OverBudget { budget: String, allowed: u64 },
+    /// The command's name stays in the reply's blob, at this index.
+    #[error("it proposed a command that is not registered")]
+    UnregisteredCommand { reply: Digest, index: usize },
+    #[error("the department {department} may not {command}")]
+    AcrossDepartments { department: String, command: String },
+
     #[error("a hold of the kind {kind} is lifted by evidence, and not by hand")]
     NeedsEvidence { kind: HoldKind },
     #[error("the supplier is retired")]
     Retired,
-    #[error("the document does not give the insured, and a coverage with its policy number and both dates")]
-    NotACertificate,
-    #[error("a value that was read does not stand in the document")]
+    #[error("a waiver must end between today and {latest}")]
+    WaiverOutOfRange { latest: Date },
+
+    #[error("it holds instructions for an AI agent")]
+    Tainted,
+    #[error("the injection screen failed on it")]
+    ScreenFailed,
+    #[error("a value that was read does not stand in the document, by its label")]
     Unsupported,
     #[error("the certificate insures someone else")]
     WrongInsured,
-    #[error("the certificate shows no general liability coverage")]
-    WrongCoverage,
+    #[error("the certificate falls short: {}", shortfalls.iter().map(Shortfall::to_string).collect::<Vec<_>>().join("; "))]
+    FallsShort { shortfalls: Vec<Shortfall> },
     #[error("the certificate expires on {expires}, before it takes effect on {effective}")]
     DatesReversed { effective: Date, expires: Date },
     #[error("the certificate had already expired, on {expires}")]

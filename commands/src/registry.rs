@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use counterfoil_catalog::Point;
+use counterfoil_catalog::{Point, Vocabulary};
 use counterfoil_ledger::Entry;
 
 use crate::{
     At, Blobs, Date, Decision, Error, Event, Input, Message, Result, Row, State,
+    agents::{Task, TaskHandlers},
     approvals::{Proposed, ProposedHandlers},
     effects::{Action, ActionHandlers},
     message,
@@ -41,11 +42,13 @@ pub struct Registry {
     pub(crate) roles: BTreeMap<&'static str, (u16, Role)>,
     pub(crate) listeners: BTreeMap<&'static str, Vec<Listener>>,
     pub(crate) timers: BTreeMap<&'static str, Wake>,
-    pub(crate) reviews: BTreeMap<&'static str, Review>,
+    /// By topic, and then by table.
+    pub(crate) reviews: BTreeMap<(&'static str, &'static str), Review>,
+    pub(crate) tasks: BTreeMap<&'static str, TaskHandlers>,
     pub(crate) actions: BTreeMap<&'static str, ActionHandlers>,
     pub(crate) proposals: BTreeMap<&'static str, ProposedHandlers>,
     pub tables: Vec<Table>,
-    pub points: Vec<&'static Point>,
+    pub vocabulary: Vocabulary,
     pub revisions: Vec<&'static str>,
 }
 
@@ -85,11 +88,11 @@ impl Registry {
         self
     }
 
-    /// After a change of catalog, calls `revisit` for each case that has a row in `R`.
-    pub fn review<R: Row>(&mut self, revisit: Revisit) -> &mut Self {
+    /// After a change in `topic`, such as the catalog, calls `revisit` for each case that has a row in `R`.
+    pub fn review<R: Row>(&mut self, topic: &'static str, revisit: Revisit) -> &mut Self {
         let first_case_from =
             |state: &State, first: &str| Ok(state.scan::<R>("", first).next().transpose()?.map(|(case, _)| case));
-        self.reviews.insert(R::TABLE, Review { first_case_from, revisit });
+        self.reviews.insert((topic, R::TABLE), Review { first_case_from, revisit });
         self
     }
 
@@ -103,8 +106,19 @@ impl Registry {
         self
     }
 
+    pub fn task<T: Task>(&mut self) -> &mut Self {
+        self.tasks.insert(T::ROLE.agent, TaskHandlers::of::<T>());
+        self.vocabulary.roles.push(T::ROLE);
+        self
+    }
+
+    /// The JSON Schema of an agent's replies.
+    pub fn reply_schema(&self, agent: &str) -> Result<serde_json::Value> {
+        Ok((known(&self.tasks, "agent", agent)?.schema)())
+    }
+
     pub fn point(&mut self, point: &'static Point) -> &mut Self {
-        self.points.push(point);
+        self.vocabulary.points.push(point);
         self
     }
 

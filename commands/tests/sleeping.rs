@@ -27,14 +27,15 @@ proptest! {
         reminded in option::of(-9..1_i64),
     ) {
         let text = DEFAULT.replace("has_expiry && days_to_expiry < 0", &format!("{guard} && {}", comparisons.join(" && ")));
-        let (catalog, day) = (Catalog::parse(&text, &registry().points).unwrap(), |number| Date::default().plus(number));
+        let (catalog, day) = (Catalog::parse(&text, &registry().vocabulary).unwrap(), |number| Date::default().plus(number));
         let mut supplier = Supplier::new(Details { profile: Default::default(), has_email: true, tier: None }, day(-5));
         let insurance = &mut supplier.insurance;
         insurance.declared = declared.map(|expires| (day(expires), 0));
         for (from, length) in periods {
-            insurance.add(Period { coverage: Coverage::GeneralLiability, effective: day(from), expires: day(from + length) }, 0);
+            let (effective, expires) = (day(from), day(from + length));
+            insurance.add(&[Period { coverage: Coverage::GeneralLiability, effective, expires, limit: None, additional_insured: false }], 0);
         }
-        let expiry = insurance.on(day(0)).map(|position| position.expiry);
+        let expiry = insurance.against(&catalog.requirements[0], day(0)).map(|position| position.expiry);
         insurance.chase = reminded.map(|last| Chase { expiry, reminders: 1, last: day(last), delivery: Delivery::Sent });
 
         let daily = (1..120).map(day).find(|&day| Assessment::of(&supplier, day, &catalog).hold.is_some());

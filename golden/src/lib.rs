@@ -1,39 +1,55 @@
 //! Makes each golden book from its story, with test keys, and the format vectors from the first.
 
+mod replies;
 mod vectors;
 
 use std::{
     fs,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use counterfoil::{Host, script};
 use counterfoil_ledger::{Digest, Folder, Identity};
 
+use replies::Tape;
 pub use vectors::vectors;
 
 /// Each is a folder with a `story.txt` and the files that it names.
-pub const BOOKS: [&str; 1] = ["suppliers"];
+pub const BOOKS: [&str; 3] = ["suppliers", "onboarding", RECORDED];
+/// The book whose replies are a real model's.
+pub const RECORDED: &str = "real-model";
 
 pub fn folder(inside: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(inside)
 }
 
 /// Runs a story, and leaves `book/`, `seal.txt` and `key.txt` in `out`.
-pub fn make(name: &'static str, out: &Path) -> Result<()> {
+pub fn make(name: &'static str, out: &Path, is_recording: bool) -> Result<()> {
     let (scratch, mut count) = (tempfile::tempdir()?, 0);
     // Anyone can derive these keys. They protect nothing.
     let random = Box::new(move || {
         count += 1;
         Ok(Digest::of(format!("test seed {count} of {name}").as_bytes()).0)
     });
-    let mut host = Host { directory: folder(name).join("inputs"), keys: Some(scratch.path().join("keys")), random };
+    let (tape, replies) = (Tape::default(), folder(name).join("replies.json"));
+    if replies.exists() && !is_recording {
+        *tape.replies() = serde_json::from_slice(&fs::read(&replies)?)?;
+    }
+    let (directory, keys, played) = (folder(name).join("inputs"), Some(scratch.path().join("keys")), tape.clone());
+    let models = Arc::new(move |settings| played.model(settings, is_recording));
+    let mut host = Host { directory, keys, random, models, ..Host::of_this_machine() };
     let (story, book) = (fs::read_to_string(folder(name).join("story.txt"))?, out.join("book"));
     if book.exists() {
         fs::remove_dir_all(&book)?;
     }
     script::run(&story, &book, &out.join("seal.txt"), &mut host, &mut std::io::sink())?;
+    if is_recording {
+        fs::write(&replies, serde_json::to_string_pretty(&*tape.replies())? + "\n")?;
+    } else {
+        ensure!(tape.replies().is_empty(), "the replies of {name} no longer fit its requests; see golden/README.md");
+    }
     for unneeded in ["cache", "mail", "sandbox"].map(|name| book.join(name)).iter().filter(|folder| folder.exists()) {
         fs::remove_dir_all(unneeded)?;
     }

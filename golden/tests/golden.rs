@@ -2,7 +2,8 @@
 
 use std::{collections::BTreeSet, fs, path::Path, process::Command};
 
-use counterfoil_golden::{BOOKS, folder, make, vectors};
+use counterfoil_commands::{agents::Replied, read};
+use counterfoil_golden::{BOOKS, RECORDED, folder, make, vectors};
 use counterfoil_ledger::{Error, Folder, Seal, Trust, read_all};
 use counterfoil_projections::{Folded, registry, story};
 use counterfoil_replay::replay;
@@ -30,7 +31,7 @@ fn each_story_still_makes_its_book() {
     let advice = "if the change is meant, run `cargo run -p counterfoil-golden`";
     for name in BOOKS {
         let out = tempfile::tempdir().unwrap();
-        make(name, out.path()).unwrap();
+        make(name, out.path(), false).unwrap();
         assert_eq!(text(out.path().join("seal.txt")), seal(name).to_string(), "{name}: {advice}");
     }
     assert_eq!(vectors(&folder(BOOKS[0])).unwrap(), text(folder("vectors.json")), "{advice}");
@@ -52,6 +53,16 @@ fn every_type_of_entry_is_in_a_book_and_can_be_told() {
     }
     let lacking: Vec<_> = registry().kinds().filter(|&kind| !seen.contains(kind) || !story::can_tell(kind)).collect();
     assert_eq!(lacking, [""; 0]);
+}
+
+#[test]
+fn the_real_model_gave_replies_that_passed_and_replies_that_did_not() {
+    let mut verdicts = BTreeSet::new();
+    let note = |entry: &counterfoil_ledger::Entry| {
+        read(entry).map(|replied| verdicts.extend(replied.map(|Replied { flaw, .. }| flaw.is_none())))
+    };
+    read_all(&*Folder::at(folder(RECORDED).join("book")), note).unwrap();
+    assert_eq!(verdicts, [false, true].into());
 }
 
 fn output_of(command: &mut Command) -> String {

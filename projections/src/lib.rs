@@ -10,6 +10,7 @@ mod fingerprint;
 mod lookup;
 mod news;
 pub mod outbox;
+pub mod progress;
 pub mod queue;
 mod snapshot;
 pub mod status;

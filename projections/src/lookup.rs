@@ -2,10 +2,15 @@
 
 use std::sync::Arc;
 
-use counterfoil_commands::{names, supplier::Supplier};
+use counterfoil_commands::{
+    names,
+    supplier::{Profile, Stage, Supplier, submission::door::Lookalike},
+};
+use counterfoil_ledger::Digest;
 
 use crate::{Error, Result, Snapshot, views::Listing};
 
+const LOOKALIKES: usize = 10;
 const SUGGESTIONS: usize = 5;
 
 impl Snapshot<'_> {
@@ -15,10 +20,15 @@ impl Snapshot<'_> {
         if self.state().get::<Supplier>(typed)?.is_some() {
             return Ok(typed.to_owned());
         }
-        let listed = |prefix: &str| Ok::<_, Error>(self.state().rows(prefix)?.into_iter().map(|(_, listing)| listing));
-        let by_id: Vec<Arc<Listing>> = listed(&Listing::id_prefix(typed))?.collect();
-        let alike = listed(&format!("{}{}", Listing::BY_NAME, names::stem(&key)))?;
-        let alike: Vec<_> = alike.filter(|listing| names::are_same(&listing.name, typed)).collect();
+        let by_id = self.listed(&Listing::id_prefix(typed))?;
+        let mut alike = self.namesakes(typed)?;
+        // An applicant that may be a duplicate must not take the name from the supplier.
+        let is_active = |one: &Arc<Listing>| {
+            self.state().get::<Supplier>(&one.case).is_ok_and(|row| row.is_some_and(|row| row.stage == Stage::Active))
+        };
+        if alike.iter().any(|one| is_active(one) && names::key(&one.name) == key) {
+            alike.retain(is_active);
+        }
 
         let closeness: [&dyn Fn(&str) -> bool; 3] = [&|name| name == typed, &|name| names::key(name) == key, &|_| true];
         let by_name =
@@ -39,6 +49,37 @@ impl Snapshot<'_> {
                 Err(Error::Ambiguous { name: typed.to_owned(), candidates })
             }
         }
+    }
+
+    fn listed(&self, prefix: &str) -> Result<Vec<Arc<Listing>>> {
+        Ok(self.state().rows(prefix)?.into_iter().map(|(_, listing)| listing).collect())
+    }
+
+    /// The suppliers and applicants that have this name, in some spelling.
+    pub fn namesakes(&self, name: &str) -> Result<Vec<Arc<Listing>>> {
+        let alike = self.listed(&format!("{}{}", Listing::BY_NAME, names::stem(&names::key(name))))?;
+        Ok(alike.into_iter().filter(|listing| names::are_same(&listing.name, name)).collect())
+    }
+
+    /// The others that an applicant may be. `case` is its own.
+    pub fn lookalikes(&self, case: &str, profile: &Profile, accounts: &[Digest]) -> Result<Vec<Lookalike>> {
+        // Here another legal form or a slip of the pen counts too, since a person only has to look.
+        let key = names::key(&profile.name);
+        let (stem, mut found) = (names::stem(&key), vec![]);
+        for one in self.listed(&format!("{}{}", Listing::BY_NAME, stem.chars().take(2).collect::<String>()))? {
+            let key = names::key(&one.name);
+            let digits = |text: &str| text.matches(|c: char| c.is_ascii_digit()).collect::<String>();
+            let slips = usize::from(stem.len() >= 10 && digits(stem) == digits(&key));
+            found.extend((strsim::osa_distance(stem, names::stem(&key)) <= slips).then_some((one, "name")));
+        }
+        let prefixes = profile.tax_id.iter().map(|id| (Listing::tax_prefix(id), "tax id"));
+        for (prefix, by) in
+            prefixes.chain(accounts.iter().map(|&account| (Listing::account_prefix(account), "bank account")))
+        {
+            found.extend(self.listed(&prefix)?.into_iter().map(|one| (one, by)));
+        }
+        let others = found.into_iter().filter(|(one, _)| one.case != case).take(LOOKALIKES);
+        Ok(others.map(|(one, by)| Lookalike { case: one.case.clone(), by: by.to_owned() }).collect())
     }
 
     fn suggest(&self, typed_key: &str) -> Result<Vec<String>> {

@@ -1,6 +1,11 @@
 use counterfoil_commands::{
-    Date, Result, read,
-    supplier::{HoldKind, actions::ReminderWritten, holds, insurance::Reminded},
+    Date, Message, Result, approvals, read,
+    supplier::{
+        HoldKind,
+        actions::{Delivery, ReminderWritten},
+        holds,
+        reminder::Reminded,
+    },
 };
 use counterfoil_ledger::Entry;
 use serde::Serialize;
@@ -10,6 +15,7 @@ use serde::Serialize;
 pub struct News {
     pub held: Vec<NewHold>,
     pub released: Vec<String>,
+    pub proposals: u64,
     pub reminders: u64,
     pub reminders_without_address: u64,
     pub mail_sent: u64,
@@ -30,8 +36,11 @@ impl News {
             self.held.push(NewHold { case: entry.case.to_string(), kind, rule, since });
         } else if let Some(holds::Released { .. }) = read(entry)? {
             self.released.push(entry.case.to_string());
-        } else if let Some(Reminded { has_email, .. }) = read(entry)? {
-            *if has_email { &mut self.reminders } else { &mut self.reminders_without_address } += 1;
+        } else if let Some(Reminded { delivery, .. }) = read(entry)? {
+            self.reminders += u64::from(delivery == Delivery::Waiting);
+            self.reminders_without_address += u64::from(delivery == Delivery::NoAddress);
+        } else if entry.kind == approvals::Opened::KIND {
+            self.proposals += 1;
         } else if let Some(ReminderWritten { is_sent }) = read(entry)? {
             *if is_sent { &mut self.mail_sent } else { &mut self.mail_written_not_sent } += 1;
         }

@@ -1,10 +1,10 @@
 //! May we buy?
 
 use counterfoil_commands::{
-    Date,
+    Date, approvals,
     effects::{self, Action},
     supplier::{
-        Blocks, HoldKind, Supplier,
+        Basis, Blocks, HoldKind, Position, Stage, Supplier,
         actions::{Delivery, SetStanding},
     },
 };
@@ -20,6 +20,10 @@ pub struct Standing {
     pub as_of: Date,
     pub can_buy: bool,
     pub holds: Vec<HoldShown>,
+    pub stage: Stage,
+    /// Whether a proposal about it waits for a person.
+    pub parked: bool,
+    pub sanctions: String,
     pub retired_since: Option<Date>,
     pub tier: Option<u8>,
     pub insurance: InsuranceShown,
@@ -46,11 +50,37 @@ pub struct InsuranceShown {
     pub expires: Option<Date>,
     pub basis: &'static str,
     pub reminder: Option<&'static str>,
+    pub requirements: Vec<RequirementShown>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct RequirementShown {
+    pub id: String,
+    pub state: &'static str,
+    pub through: Option<Date>,
+}
+
+pub(crate) fn basis_in_words(basis: Basis) -> &'static str {
+    match basis {
+        Basis::Declared => "declared, unverified",
+        Basis::Waiver => "waived",
+        Basis::Certificate => "certificate",
+        Basis::NotRequired => "not required",
+    }
+}
+
+fn state_in_words(position: Option<Position>) -> &'static str {
+    match position.and_then(|known| known.today) {
+        Some(Basis::Certificate) => "met",
+        Some(other) => basis_in_words(other),
+        None => "unmet",
+    }
 }
 
 fn delivery_in_words(delivery: Delivery) -> &'static str {
     match delivery {
         Delivery::NoAddress => "not sent, for want of an address",
+        Delivery::Withheld => "withheld by the catalog",
         Delivery::Waiting => "waiting to be sent",
         Delivery::WrittenNotSent => "written, not sent",
         Delivery::Sent => "sent",
@@ -81,11 +111,22 @@ impl Snapshot<'_> {
             recorded: hold.placed < self.log.size(),
             account: None,
         });
-        let position = supplier.insurance.on(day);
+        let catalog = as_of.machine.catalog(self.log)?;
+        let requirements = catalog.requirements_of(supplier.tier).map(|requirement| {
+            let position = supplier.insurance.against(requirement, day);
+            RequirementShown {
+                id: requirement.id.to_string(),
+                state: state_in_words(position),
+                through: position.map(|known| known.expiry),
+            }
+        });
+        let cover = supplier.cover(day, &catalog);
         let insurance = InsuranceShown {
-            expires: position.map(|known| known.expiry),
-            basis: position
-                .map_or("no date", |known| if known.is_declared { "declared, unverified" } else { "certificate" }),
+            expires: cover.filter(|known| known.basis != Basis::NotRequired).map(|known| known.expiry),
+            basis: cover.map_or("no date", |known| {
+                basis_in_words(known.today.filter(|&today| today == Basis::Waiver).unwrap_or(known.basis))
+            }),
+            requirements: requirements.collect(),
             reminder: supplier.insurance.chase.as_ref().map(|chase| delivery_in_words(chase.delivery)),
         };
         Ok(Standing {
@@ -94,6 +135,9 @@ impl Snapshot<'_> {
             as_of: day,
             can_buy: supplier.can_buy(),
             holds: holds.collect(),
+            stage: supplier.stage,
+            parked: !approvals::open_in(state, case)?.is_empty(),
+            sanctions: supplier.screening.standing(supplier.profile).name().replace('-', " "),
             retired_since: supplier.retired.map(|retired| retired.since),
             tier: supplier.tier,
             insurance,
@@ -114,7 +158,12 @@ impl Standing {
     pub fn grounds(&self) -> Option<String> {
         let holds = self.holds.iter().map(|hold| format!("{} hold since {}", hold.kind, hold.since));
         let retired = self.retired_since.map(|since| format!("retired since {since}"));
-        retired.into_iter().chain(holds).reduce(|all, next| format!("{all}, {next}"))
+        let stage = match self.stage {
+            Stage::Applicant => Some("not onboarded yet".to_owned()),
+            Stage::TurnedAway => Some("its packet was turned away".to_owned()),
+            Stage::Active => None,
+        };
+        stage.into_iter().chain(retired).chain(holds).reduce(|all, next| format!("{all}, {next}"))
     }
 
     /// Why the ERP may answer otherwise.

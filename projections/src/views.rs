@@ -10,8 +10,9 @@ use counterfoil_commands::{
     supplier::{
         Profile,
         actions::ReminderWritten,
+        bank::AccountsRecorded,
         import::{Registered, Updated},
-        insurance::ChaseEnded,
+        reminder::ChaseEnded,
     },
 };
 use counterfoil_ledger::Digest;
@@ -50,7 +51,7 @@ impl Row for UnsentMail {
     const TABLE: &'static str = "unsent-mail";
 }
 
-/// A supplier, by the key of its name or by its id, and then by its case.
+/// A supplier, by its name, id, tax id or a bank account that it has had, and then by its case.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Listing {
     pub case: String,
@@ -69,9 +70,18 @@ impl Listing {
         format!("id {}\0", id.trim().to_lowercase())
     }
 
+    pub fn tax_prefix(tax_id: &str) -> String {
+        format!("tax {}\0", names::key(tax_id).replace(' ', ""))
+    }
+
+    pub fn account_prefix(account: Digest) -> String {
+        format!("bank {account}\0")
+    }
+
     fn keys(case: &str, profile: &Profile) -> impl Iterator<Item = String> {
         let by_name = format!("{}{}\0{case}", Self::BY_NAME, names::key(&profile.name));
-        profile.id.iter().map(move |id| Self::id_prefix(id) + case).chain([by_name])
+        let prefixes = [profile.id.as_deref().map(Self::id_prefix), profile.tax_id.as_deref().map(Self::tax_prefix)];
+        prefixes.into_iter().flatten().map(move |prefix| prefix + case).chain([by_name])
     }
 }
 
@@ -109,7 +119,13 @@ pub(crate) fn register(registry: &mut Registry) {
         Ok(())
     });
 
-    registry.table::<Listing>();
+    registry.table::<Listing>().listen(|state, AccountsRecorded { accounts }, entry, _| {
+        let listing = Listing { case: entry.case.to_string(), name: String::new() };
+        accounts
+            .into_iter()
+            .for_each(|account| state.put(Listing::account_prefix(account) + &entry.case, listing.clone()));
+        Ok(())
+    });
     registry.listen(|state, Registered { details, .. }, entry, blobs| list(state, &entry.case, details.profile, blobs));
     registry.listen(|state, Updated { details, earlier_profile }, entry, blobs| {
         Listing::keys(&entry.case, &private::load(blobs, earlier_profile)?)

@@ -1,14 +1,16 @@
 //! Why a supplier is held, or is not. One value, built from the ledger alone, for every interface to show.
 
+use counterfoil_catalog::{Catalog, Requirement};
 use counterfoil_commands::{
     Date, Message, book,
     book::CatalogActivated,
     effects::{Action, Answered, Requested},
     read,
     supplier::{
-        Hold, HoldKind, Supplier,
+        Basis, Hold, HoldKind, Stage, Supplier,
         actions::SetStanding,
         insurance::{self, Assessment},
+        reading::Limit,
     },
 };
 use counterfoil_ledger::{Digest, Entry};
@@ -17,7 +19,7 @@ use serde::Serialize;
 use crate::{
     Result, Snapshot,
     as_of::AsOf,
-    status::Standing,
+    status::{Standing, basis_in_words},
     story::{Line, Teller, rule_in_words},
 };
 
@@ -150,8 +152,16 @@ impl Inquiry<'_> {
             then.fold(entry, self.teller.book.log)?;
         }
         let first = &self.entries[0];
-        let position = then.state.row::<Supplier>(&first.case)?.insurance.on(hold.since);
-        Ok(position.map_or(first.position + 1, |known| known.evidence))
+        let position = then.state.row::<Supplier>(&first.case)?.cover(hold.since, &*self.catalog_of(hold)?);
+        Ok(position
+            .filter(|known| known.basis != Basis::NotRequired)
+            .map_or(first.position + 1, |known| known.evidence))
+    }
+
+    fn catalog_of(&self, hold: &Hold) -> Result<std::sync::Arc<Catalog>> {
+        let machine = &self.as_of.machine;
+        let address = machine.book()?.catalogs.get(hold.catalog_version.wrapping_sub(1)).copied().unwrap_or_default();
+        Ok(machine.catalog_at(address, self.teller.book.log)?)
     }
 
     fn erp_receipt_after(&self, placed: u64) -> Result<Option<u64>> {
@@ -167,18 +177,34 @@ impl Inquiry<'_> {
     }
 
     fn what_releases(&self, hold: &Hold) -> Result<String> {
-        if hold.kind == HoldKind::Manual {
-            return Ok("A release that a person has signed.".to_owned());
+        let fixed = match hold.kind {
+            HoldKind::Manual => "A release that a person has signed.",
+            HoldKind::Sanctions => "A person's signed finding that the match is false. No certificate lifts it.",
+            HoldKind::BankChange => "A recorded call-back to the supplier, and then a second person's approval.",
+            HoldKind::Insurance if self.supplier.insurance.is_release_deferred => {
+                "The cover is in order, and the release waits as the history says."
+            }
+            HoldKind::Insurance => "",
+        };
+        if !fixed.is_empty() {
+            return Ok(fixed.to_owned());
         }
         let catalog = self.as_of.machine.catalog(self.teller.book.log)?;
         if let Some(day) = insurance::first_day(self.supplier, self.as_of.day, &catalog, |then| then.release.is_some())
         {
-            return Ok(format!("A certificate that is already on file will release it on {day}."));
+            return Ok(format!("What is already on file will release it on {day}."));
         }
         let rules = catalog.rules_for(&insurance::POINT, insurance::RELEASE);
         let rules: Vec<_> = rules.map(|rule| format!("rule {}: \"{}\"", rule.id, rule.says)).collect();
-        let needed = "A certificate of general liability insurance that names this supplier and covers the day";
-        Ok(format!("{needed}; a date from an imported list does not count. See {}", rules.join(" and ")))
+        let is_unmet = |one: &&Requirement| {
+            !self.supplier.insurance.against(one, self.as_of.day).is_some_and(|known| known.is_verified_or_waived())
+        };
+        let needed: Vec<_> =
+            catalog.requirements_of(self.supplier.tier).filter(is_unmet).map(requirement_in_words).collect();
+        let (needed, rules) = (needed.join(" and "), rules.join(" and "));
+        Ok(format!(
+            "A certificate that names this supplier, covers the day and shows {needed}; or a signed waiver. A date from an imported list does not count. See {rules}"
+        ))
     }
 
     fn why_not_held(&self) -> Result<Vec<String>> {
@@ -186,17 +212,21 @@ impl Inquiry<'_> {
         if supplier.hold(HoldKind::Insurance).is_some() {
             return Ok(vec![]);
         }
-        if supplier.retired.is_some() {
-            return Ok(vec!["The insurance rules are not applied to a retired supplier.".to_owned()]);
+        if supplier.retired.is_some() || supplier.stage != Stage::Active {
+            return Ok(vec![
+                "The insurance rules apply only to a supplier that is onboarded and not retired.".to_owned(),
+            ]);
         }
         let (catalog, version) =
             (self.as_of.machine.catalog(self.teller.book.log)?, self.as_of.machine.book()?.catalog_version());
-        let mut sentences = vec![match supplier.insurance.on(day) {
-            Some(known) => {
-                let source =
-                    if known.is_declared { "An imported list (declared, unverified)" } else { "A certificate" };
-                format!("{source} gives insurance through {} (entry {}).", known.expiry, known.evidence)
-            }
+        let mut sentences = vec![match supplier.cover(day, &catalog) {
+            Some(known) if known.basis == Basis::NotRequired => "No requirement applies to its tier.".to_owned(),
+            Some(known) => format!(
+                "It is covered through {} ({}; entry {}).",
+                known.expiry,
+                basis_in_words(known.basis),
+                known.evidence
+            ),
             None => format!("The supplier has been on file since {}, with no insurance date.", supplier.on_file_since),
         }];
         let facts = Assessment::of(supplier, day, &catalog).facts;
@@ -206,4 +236,16 @@ impl Inquiry<'_> {
         sentences.extend(next.map(|day| format!("If nothing changes, a hold begins on {day}.")));
         Ok(sentences)
     }
+}
+
+fn requirement_in_words(
+    Requirement { coverage, minimum_limit, currency, additional_insured, .. }: &Requirement,
+) -> String {
+    let minimum = Limit { amount: *minimum_limit, currency: currency.as_deref().map(str::to_owned) };
+    let limit = if minimum.amount > 0 { format!(" of at least {minimum}") } else { String::new() };
+    format!(
+        "{} insurance{limit}{}",
+        coverage.replace('-', " "),
+        if *additional_insured { ", with us as additional insured" } else { "" }
+    )
 }

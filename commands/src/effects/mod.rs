@@ -4,6 +4,7 @@
 //! waiting --- answered --------------------------> completed
 //!         --- failed, with attempts left --------> waiting, for longer
 //!         --- failed for good -------------------> dead --- a person, or for a hold the next day ---> waiting
+//!         --- a question that found no answer ---> withdrawn, and the workflow asks a person
 //!         --- a newer one sets the same state ---> replaced
 //! ```
 
@@ -30,6 +31,21 @@ use crate::{Case, Decision, Registry, Result, Row, State, case};
 pub enum Port {
     Erp,
     Mail,
+    Model,
+    Screener,
+}
+
+impl std::fmt::Display for Port {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl Port {
+    /// Whether its effects only ask questions. A person can answer those instead, so they never become dead letters.
+    pub fn only_asks(self) -> bool {
+        matches!(self, Self::Model | Self::Screener)
+    }
 }
 
 /// Where an effect stands among those of its record.
@@ -59,15 +75,22 @@ pub trait Action: Serialize + DeserializeOwned + 'static {
     fn answered(self, _answer: Self::Answer, _cx: &mut Decision, _cause: u64) -> Result<()> {
         Ok(())
     }
+
+    /// Decides what follows when a port that only asks has run out of attempts.
+    fn unanswered(self, _cx: &mut Decision, _cause: u64) -> Result<()> {
+        Ok(())
+    }
 }
 
 pub(crate) struct ActionHandlers {
+    give_up: fn(&Effect, &mut Decision, u64) -> Result<()>,
     complete: fn(&Effect, &Answered, &mut Decision) -> Result<()>,
 }
 
 impl ActionHandlers {
     pub fn of<A: Action>() -> Self {
         Self {
+            give_up: |effect, cx, cause| effect.request.read::<A>()?.unanswered(cx, cause),
             complete: |effect, answered, cx| {
                 let (action, answer) = (effect.request.read::<A>()?, answered.read::<A>()?);
                 let completed = cx.answer(Completed { effect: effect.position })?;

@@ -6,7 +6,7 @@ use counterfoil_ledger::{Digest, Time};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{Abandoned, Effect, Postponed, Precedence, Revived, open_in};
+use super::{Abandoned, Effect, Postponed, Precedence, Replaced, Revived, open_in};
 use crate::{Date, Decision, Error, Input, Result, case, clock, people, registry::known};
 
 pub const REVIVAL_TIMER: &str = "dead-holds";
@@ -46,16 +46,25 @@ pub struct Failed {
     pub wait_seconds: u32,
     /// A private blob with the far side's words.
     pub message: Digest,
+    /// A blob with what was sent, where the request does not already say it exactly.
+    pub sent: Option<Digest>,
+    pub latency_ms: u64,
 }
 
 impl Input for Failed {
     fn decide(self, cx: &mut Decision) -> Result<()> {
-        cx.require_blob(self.message)?;
+        self.sent.iter().chain([&self.message]).try_for_each(|&blob| cx.require_blob(blob))?;
         let Some(open) = unfinished(cx, self.effect)?.filter(|effect| effect.due.is_some()) else { return Ok(()) };
         let (effect, failure, failures, catalog) = (self.effect, cx.input, open.failures + 1, cx.catalog()?);
-        if self.trouble == Trouble::Unavailable && failures < catalog.outbox.attempts.get() {
+        let only_asks = open.request.port.only_asks();
+        let attempts = if only_asks { catalog.outbox.attempts_before_asking } else { catalog.outbox.attempts };
+        if self.trouble == Trouble::Unavailable && failures < attempts.get() {
             let wait_ms = i64::from(catalog.outbox.wait_seconds(failures).max(self.wait_seconds)) * 1_000;
             return cx.answer(Postponed { effect, failure, until: Time(cx.time.0.saturating_add(wait_ms)) }).map(drop);
+        }
+        if only_asks {
+            let withdrawn = cx.answer(Replaced { effect })?;
+            return (known(&cx.registry().actions, "action", &open.request.action)?.give_up)(&open, cx, withdrawn);
         }
         let abandoned = cx.answer(Abandoned { effect, failure })?;
         if open.request.precedence == Precedence::InTurn {

@@ -3,7 +3,7 @@
 use counterfoil_ledger::Digest;
 use serde::{Deserialize, Serialize};
 
-use super::{Blocks, HoldKind, Supplier};
+use super::{Blocks, HoldKind, Stage, Supplier};
 use crate::{
     At, Date, Decision, Event, Registry, Result, State,
     effects::{self, Action, Port, Precedence},
@@ -16,6 +16,25 @@ pub struct ErpReceipt {
     pub record: Digest,
     /// The write was found in the ERP, from an attempt whose answer was lost, and was not sent again.
     pub was_found: bool,
+    /// How a supplier stood that the ERP already had.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub found: Option<Found>,
+}
+
+/// A supplier's standing in the ERP.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Found {
+    pub blocks: Option<Blocks>,
+    pub is_disabled: bool,
+}
+
+/// How a person settled which of the ERP's suppliers one of ours is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Choice {
+    /// A private blob with the record's name.
+    Record(Digest),
+    New,
 }
 
 /// Every ERP action ends the same way.
@@ -34,6 +53,7 @@ macro_rules! erp_action {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct CreateSupplier {
     pub profile: Digest,
+    pub choice: Option<Choice>,
 }
 
 impl Action for CreateSupplier {
@@ -73,11 +93,12 @@ impl Action for SetStanding {
 }
 
 pub(super) fn set_standing(cx: &mut Decision, case: &str, cause: u64) -> Result<()> {
-    let standing = cx.state().row::<Supplier>(case).map(|supplier| SetStanding {
-        blocks: supplier.blocks(),
-        holds: supplier.holds.iter().map(|hold| hold.kind).collect(),
-        is_retired: supplier.retired.is_some(),
-    })?;
+    let supplier = cx.state().row::<Supplier>(case)?;
+    if supplier.stage != Stage::Active {
+        return Ok(());
+    }
+    let holds = supplier.holds.iter().map(|hold| hold.kind).collect();
+    let standing = SetStanding { blocks: supplier.blocks(), holds, is_retired: supplier.retired.is_some() };
     effects::request(cx, case, cause, &standing).map(drop)
 }
 
@@ -112,6 +133,8 @@ impl Action for RequestRenewal {
 #[serde(rename_all = "kebab-case")]
 pub enum Delivery {
     NoAddress,
+    /// By the catalog, for good or until a person confirms it.
+    Withheld,
     Waiting,
     WrittenNotSent,
     Sent,

@@ -5,7 +5,7 @@ use std::fmt;
 use counterfoil_ledger::Digest;
 use serde::{Deserialize, Serialize};
 
-use super::{Supplier, actions, concerned};
+use super::{Supplier, actions, concerned, screening::ClearMatch};
 use crate::{
     At, Date, Decision, Event, Input, Refusal, Registry, Result, State,
     approvals::{self, Proposed},
@@ -19,6 +19,8 @@ pub const BY_HAND: &str = "manual";
 #[serde(rename_all = "kebab-case")]
 pub enum HoldKind {
     Insurance,
+    Sanctions,
+    BankChange,
     Manual,
 }
 
@@ -147,7 +149,7 @@ impl Input for PlaceByHand {
     }
 }
 
-/// A person asks for the manual hold to be lifted.
+/// A person asks for the manual hold to be lifted, or else for a false match on a sanctions list to be cleared.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct AskRelease {
     /// A private blob.
@@ -159,9 +161,14 @@ impl Input for AskRelease {
         people::acting(cx)?;
         cx.require_blob(self.reason)?;
         let supplier = concerned(cx)?;
+        let clearing = ClearMatch::of(&supplier);
         match (supplier.hold(HoldKind::Manual), supplier.holds.first()) {
             (Some(hold), _) => {
-                approvals::propose(cx, cx.case, cx.input, Some(cx.actor), &LiftHold { placed: hold.placed })
+                approvals::propose(cx, cx.case, cx.input, &[cx.actor], &LiftHold { placed: hold.placed })
+            }
+            _ if supplier.hold(HoldKind::Sanctions).is_some() || !clearing.entries.is_empty() => {
+                approvals::lapse::<ClearMatch>(cx, cx.case, cx.input)?;
+                approvals::propose(cx, cx.case, cx.input, &[cx.actor], &clearing)
             }
             (None, Some(other)) => cx.refuse(Refusal::NeedsEvidence { kind: other.kind }),
             (None, None) => Ok(()),

@@ -4,9 +4,9 @@ use counterfoil_ledger::Digest;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Insurance, SORT, Supplier,
+    SORT, Supplier,
     actions::{CreateSupplier, Delivery},
-    insurance,
+    insurance, reminder, screening,
 };
 use crate::{At, Date, Decision, Event, Input, Registry, Result, State, book, effects, people};
 
@@ -42,8 +42,7 @@ pub struct Details {
 
 impl Supplier {
     pub fn new(Details { profile, has_email, tier }: Details, on_file_since: Date) -> Self {
-        let insurance = Insurance::default();
-        Self { profile, has_email, tier, on_file_since, insurance, retired: None, holds: vec![], documents: vec![] }
+        Self { profile, has_email, tier, on_file_since, ..Self::default() }
     }
 
     pub fn details(&self) -> Details {
@@ -69,14 +68,18 @@ impl Input for ImportRow {
             None => {
                 cx.require_case(&cx.book()?.next_case(SORT))?;
                 let registered = cx.answer(Registered { details, on: cx.today()? })?;
-                effects::request(cx, case, registered, &CreateSupplier { profile: details.profile })?;
+                effects::request(cx, case, registered, &CreateSupplier { profile: details.profile, choice: None })?;
+                screening::request(cx, case, registered)?;
                 Some(registered)
             }
             Some(known) if known.details() != details => {
                 let updated = cx.answer(Updated { details, earlier_profile: known.profile })?;
                 let chase = known.insurance.chase.as_ref();
                 if details.has_email && chase.is_some_and(|chase| chase.delivery == Delivery::NoAddress) {
-                    insurance::end_chase(cx, case, updated)?;
+                    reminder::end_chase(cx, case, updated)?;
+                }
+                if details.profile != known.profile {
+                    screening::request(cx, case, updated)?;
                 }
                 Some(updated)
             }

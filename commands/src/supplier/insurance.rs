@@ -6,15 +6,13 @@
 use std::collections::BTreeSet;
 
 use counterfoil_catalog::{Catalog, Fact, Facts, Outcome, Point, Rule, Ruling, Type};
-use serde::{Deserialize, Serialize};
 
 use super::{
-    Blocks, HoldKind, Supplier,
-    actions::{Delivery, RequestRenewal},
-    cover::Chase,
+    Basis, Blocks, HoldKind, Stage, Supplier,
     holds::{self, Placed},
+    release, reminder,
 };
-use crate::{At, Date, Decision, Event, Registry, Result, State, clock, effects, policy};
+use crate::{Date, Decision, Registry, Result, book, clock, policy};
 
 pub const TIMER: &str = "insurance";
 pub const REMIND: &str = "remind";
@@ -30,7 +28,12 @@ pub static POINT: Point = Point {
             ty: Type::Days,
             meaning: "0 on the last covered day, then negative; 0 if undated",
         },
-        Fact { name: "verified", ty: Type::Bool, meaning: "an accepted certificate covers today" },
+        Fact { name: "verified", ty: Type::Bool, meaning: "certificates cover today, for every requirement" },
+        Fact {
+            name: "waived",
+            ty: Type::Bool,
+            meaning: "waivers cover today for the requirements that no certificate does",
+        },
         Fact { name: "days_on_file", ty: Type::Days, meaning: "days since the supplier entered the book" },
         Fact { name: "tier", ty: Type::Int, meaning: "the risk tier, where 1 is the highest risk; 0 if it has none" },
         Fact { name: "held", ty: Type::Bool, meaning: "an insurance hold is in place" },
@@ -60,14 +63,15 @@ pub struct Assessment<'a> {
 
 impl<'a> Assessment<'a> {
     pub fn of(supplier: &Supplier, day: Date, catalog: &'a Catalog) -> Self {
-        let position = supplier.insurance.on(day);
-        let (expiry, is_verified) =
-            (position.map(|known| known.expiry), position.is_some_and(|known| known.is_verified));
+        let cover = supplier.cover(day, catalog);
+        let (expiry, is_verified) = (cover.map(|known| known.expiry), cover.is_some_and(|known| known.is_verified()));
+        let is_waived = cover.is_some_and(|known| known.today == Some(Basis::Waiver));
         let (chase, is_held) = (supplier.insurance.chase_of(expiry), supplier.hold(HoldKind::Insurance).is_some());
         let facts = Facts::default()
             .with("has_expiry", expiry.is_some())
             .with("days_to_expiry", expiry.map_or(0, |expiry| expiry - day))
             .with("verified", is_verified)
+            .with("waived", is_waived)
             .with("days_on_file", day - supplier.on_file_since)
             .with("tier", supplier.tier.map_or(0, i64::from))
             .with("held", is_held)
@@ -75,8 +79,9 @@ impl<'a> Assessment<'a> {
             .with("days_since_reminder", chase.map_or(0, |chase| day - chase.last));
         let ruling = catalog.apply(&POINT, &facts);
         let remind = ruling.asks(REMIND).filter(|_| chase.is_none_or(|chase| chase.last < day));
-        // Whatever a catalog says, only a certificate releases.
-        let release = ruling.asks(RELEASE).filter(|_| is_held && is_verified && ruling.asks(HOLD).is_none());
+        // Whatever a catalog says, only a certificate or a waiver releases.
+        let may_release = is_held && (is_verified || is_waived) && !supplier.insurance.is_release_deferred;
+        let release = ruling.asks(RELEASE).filter(|_| may_release && ruling.asks(HOLD).is_none());
         Self { hold: ruling.asks(HOLD).filter(|_| !is_held), remind, release, expiry, facts, ruling }
     }
 
@@ -120,17 +125,21 @@ fn due_since(supplier: &Supplier, first_unseen: Date, today: Date, catalog: &Cat
 
 /// Asks the catalog about a supplier whose facts or rules have just changed, and does what it says.
 pub(super) fn assess(cx: &mut Decision, case: &str, cause: u64) -> Result<()> {
-    wake(cx, case, cause, cx.today()?)
+    act(cx, case, cause, cx.today()?, false)
 }
 
-fn wake(cx: &mut Decision, case: &str, cause: u64, due: Date) -> Result<()> {
+pub(super) fn assess_after_screening(cx: &mut Decision, case: &str, cause: u64) -> Result<()> {
+    act(cx, case, cause, cx.today()?, true)
+}
+
+/// `due` is the day on which this should have run.
+fn act(cx: &mut Decision, case: &str, cause: u64, due: Date, is_just_screened: bool) -> Result<()> {
     let (supplier, today, catalog) = (cx.state().row::<Supplier>(case)?, cx.today()?, cx.catalog()?);
-    if supplier.retired.is_some() {
+    if supplier.retired.is_some() || supplier.stage != Stage::Active {
         return clock::set_timer(cx, case, cause, TIMER, None);
     }
     let Assessment { facts, ruling, expiry, remind, hold, release } = Assessment::of(&supplier, today, &catalog);
     let since = if due < today { due_since(&supplier, due, today, &catalog) } else { today };
-    let (profile, has_email) = (supplier.profile, supplier.has_email);
     let is_chase_over = supplier.insurance.chase.is_some() && supplier.insurance.chase_of(expiry).is_none();
     drop(supplier);
 
@@ -140,57 +149,22 @@ fn wake(cx: &mut Decision, case: &str, cause: u64, due: Date) -> Result<()> {
         holds::place(cx, case, decided, Placed { since, ..hold })?;
     }
     if let Some(rule) = release {
-        holds::release(cx, case, decided, HoldKind::Insurance, &rule.id)?;
+        release::attempt(cx, case, decided, &rule.id, is_just_screened)?;
     }
     if is_chase_over {
-        end_chase(cx, case, decided)?;
+        reminder::end_chase(cx, case, decided)?;
     }
     if let Some(rule) = remind {
-        let reminded = cx.emit(case, decided, Reminded { rule: rule.id.clone(), expiry, on: today, has_email })?;
-        if has_email {
-            effects::request(cx, case, reminded, &RequestRenewal { profile, expiry })?;
-        }
+        reminder::raise(cx, case, decided, &rule.id, expiry)?;
     }
     let next = first_day(&*cx.state().row(case)?, today, &catalog, |assessment| assessment.acts());
     clock::set_timer(cx, case, decided, TIMER, next)
 }
 
-/// Forgets the reminders so far, and withdraws any that has not left.
-pub(super) fn end_chase(cx: &mut Decision, case: &str, cause: u64) -> Result<()> {
-    let ended = cx.emit(case, cause, ChaseEnded {})?;
-    effects::withdraw::<RequestRenewal>(cx, case, ended)
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Reminded {
-    pub rule: String,
-    pub expiry: Option<Date>,
-    pub on: Date,
-    pub has_email: bool,
-}
-
-impl Event for Reminded {
-    fn apply(&self, state: &mut State, at: &At) -> Result<()> {
-        state.update(at.case, |Supplier { insurance, .. }| {
-            let reminders = insurance.chase_of(self.expiry).map_or(1, |chase| chase.reminders + 1);
-            let delivery = if self.has_email { Delivery::Waiting } else { Delivery::NoAddress };
-            insurance.chase = Some(Chase { expiry: self.expiry, reminders, last: self.on, delivery });
-        })
-    }
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct ChaseEnded {}
-
-impl Event for ChaseEnded {
-    fn apply(&self, state: &mut State, at: &At) -> Result<()> {
-        state.update(at.case, |supplier: &mut Supplier| supplier.insurance.chase = None)
-    }
-}
-
-kinds!(Reminded = "insurance.reminded", ChaseEnded = "insurance.chase-ended");
-
 pub(super) fn register(registry: &mut Registry) {
-    registry.point(&POINT).event::<Reminded>().event::<ChaseEnded>();
-    registry.timer(TIMER, wake).review::<Supplier>(assess);
+    registry.point(&POINT).timer(TIMER, |cx, case, cause, due| act(cx, case, cause, due, false));
+    registry.review::<Supplier>(book::CATALOG, |cx, case, cause| {
+        release::resume(cx, case, cause)?;
+        assess(cx, case, cause)
+    });
 }

@@ -1,7 +1,10 @@
 //! A supplier's lifecycle. Each supplier is one case, such as `supplier-12`, and every hold on it lives in that stream.
 //!
 //! ```text
+//! applicant --- its packet is accepted or approved ---> on file
 //! on file --- the catalog says "remind" ----> on file, and asked for a certificate
+//!         --- a list has its name ----------> held for sanctions --- a signed clearance ----> on file
+//!         --- its bank details change ------> payments held --- a call-back and a signature -> on file
 //!         --- the catalog says "hold" ------> held for insurance --- a valid certificate ---> on file
 //!         --- a person holds it ------------> held by hand ------- a signed release --------> on file
 //!         --- a person retires it ----------> retired ------------ a signed reinstatement --> on file
@@ -10,13 +13,22 @@
 //! Holds of different kinds stack, and the ERP is set to what they add up to.
 
 pub mod actions;
-pub mod certificate;
+pub mod bank;
+pub mod commands;
 mod cover;
 pub mod holds;
 pub mod import;
 pub mod insurance;
 pub mod reading;
+pub mod release;
+pub mod reminder;
+mod requirement;
 pub mod retirement;
+pub mod risk;
+pub mod screening;
+pub mod submission;
+pub mod waiver;
+pub mod watchlist;
 
 use std::sync::Arc;
 
@@ -24,15 +36,17 @@ use counterfoil_ledger::Digest;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    cover::{Chase, Coverage, Insurance, Period, Position},
+    cover::{Basis, Chase, Insurance, Position, Waiver},
     holds::{Blocks, Hold, HoldKind},
+    requirement::{Coverage, Lack, Period, Shortfall},
 };
 use crate::{Date, Decision, Error, Registry, Result, Row};
 
 pub const SORT: &str = "supplier";
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Supplier {
+    pub stage: Stage,
     /// A private blob with the [`Profile`].
     pub profile: Digest,
     pub has_email: bool,
@@ -43,8 +57,25 @@ pub struct Supplier {
     /// At most one of each kind.
     pub holds: Vec<Hold>,
     pub insurance: Insurance,
-    /// The files that were accepted as evidence.
+    /// How many got past the door.
+    pub submissions: u64,
+    pub screening: screening::Screening,
+    /// The files and texts that were accepted as evidence, and the files that a person rejected.
     pub documents: Vec<Digest>,
+    pub rejected: Vec<Digest>,
+    /// Private blobs with its bank accounts, and with those that wait for a call-back.
+    pub accounts: Vec<Digest>,
+    pub unconfirmed_accounts: Vec<Digest>,
+}
+
+/// Only an active supplier is in the ERP.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Stage {
+    Applicant,
+    TurnedAway,
+    #[default]
+    Active,
 }
 
 impl Row for Supplier {
@@ -62,7 +93,7 @@ impl Supplier {
     }
 
     pub fn can_buy(&self) -> bool {
-        self.retired.is_none() && matches!(self.blocks(), None | Some(Blocks::Payments))
+        self.stage == Stage::Active && self.retired.is_none() && matches!(self.blocks(), None | Some(Blocks::Payments))
     }
 }
 
@@ -85,7 +116,15 @@ fn concerned(cx: &Decision) -> Result<Arc<Supplier>> {
 pub(crate) fn register(registry: &mut Registry) {
     registry.table::<Supplier>();
     actions::register(registry);
-    certificate::register(registry);
+    commands::register(&mut registry.vocabulary);
+    bank::register(registry);
+    release::register(registry);
+    reminder::register(registry);
+    screening::register(registry);
+    submission::register(registry);
+    waiver::register(registry);
+    watchlist::register(registry);
+
     holds::register(registry);
     import::register(registry);
     insurance::register(registry);

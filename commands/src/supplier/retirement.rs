@@ -3,7 +3,7 @@
 use counterfoil_ledger::Digest;
 use serde::{Deserialize, Serialize};
 
-use super::{Supplier, concerned, holds, insurance};
+use super::{Supplier, concerned, holds, insurance, reminder, screening};
 use crate::{
     At, Date, Decision, Event, Input, Registry, Result, State,
     approvals::{self, Proposed},
@@ -32,7 +32,7 @@ impl Input for Retire {
         }
         let retired = cx.answer(Retired { on: cx.today()? })?;
         if concerned(cx)?.insurance.chase.is_some() {
-            insurance::end_chase(cx, cx.case, retired)?;
+            reminder::end_chase(cx, cx.case, retired)?;
         }
         after_change(cx, cx.case, retired)
     }
@@ -67,7 +67,7 @@ impl Input for AskReinstatement {
         people::acting(cx)?;
         cx.require_blob(self.reason)?;
         let Some(retired) = concerned(cx)?.retired else { return Ok(()) };
-        approvals::propose(cx, cx.case, cx.input, Some(cx.actor), &Reinstate { retired: retired.entry })
+        approvals::propose(cx, cx.case, cx.input, &[cx.actor], &Reinstate { retired: retired.entry })
     }
 }
 
@@ -85,6 +85,7 @@ impl Proposed for Reinstate {
 
     fn approved(self, cx: &mut Decision, case: &str, cause: u64) -> Result<()> {
         let reinstated = cx.emit(case, cause, Reinstated {})?;
+        screening::request(cx, case, reinstated)?;
         after_change(cx, case, reinstated)
     }
 }

@@ -1,7 +1,10 @@
 //! Entries as plain sentences.
 
+mod agents;
 mod shared;
+mod submission;
 mod supplier;
+mod vetting;
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
@@ -34,12 +37,14 @@ pub struct Line {
 }
 
 type Words<T> = Box<dyn Fn(&T, &Teller) -> Result<String> + Send + Sync>;
+/// Whether the entry belongs in a history, and its sentence.
+type EntryWords = Box<dyn Fn(&Entry, &Teller) -> Result<(bool, String)> + Send + Sync>;
 type AnswerWords = Box<dyn Fn(&Requested, &Answered, &Entry, &Teller) -> Result<String> + Send + Sync>;
 
 /// How each type of entry, action and proposal is put into words.
 #[derive(Default)]
 struct Phrasebook {
-    entries: BTreeMap<&'static str, (bool, Words<Entry<'static>>)>,
+    entries: BTreeMap<&'static str, EntryWords>,
     actions: BTreeMap<&'static str, (Words<Requested>, AnswerWords)>,
     proposals: BTreeMap<&'static str, Words<approvals::Opened>>,
 }
@@ -47,21 +52,28 @@ struct Phrasebook {
 static PHRASEBOOK: LazyLock<Phrasebook> = LazyLock::new(|| {
     let mut phrasebook = Phrasebook::default();
     shared::register(&mut phrasebook);
+    agents::register(&mut phrasebook);
     supplier::register(&mut phrasebook);
+    submission::register(&mut phrasebook);
+    vetting::register(&mut phrasebook);
+
     phrasebook
 });
 
 impl Phrasebook {
-    fn entry<M: Message>(&mut self, is_detail: bool, words: fn(M, &Entry, &Teller) -> Result<String>) {
-        self.entries.insert(M::KIND, (is_detail, Box::new(move |entry, teller| words(body(entry)?, entry, teller))));
+    fn tell_if<M: Message>(&mut self, is_told: fn(&M) -> bool, words: fn(M, &Entry, &Teller) -> Result<String>) {
+        let tell: EntryWords = Box::new(move |entry, teller| {
+            body(entry).and_then(|message| Ok((is_told(&message), words(message, entry, teller)?)))
+        });
+        self.entries.insert(M::KIND, tell);
     }
 
     fn tell<M: Message>(&mut self, words: fn(M, &Entry, &Teller) -> Result<String>) {
-        self.entry(false, words);
+        self.tell_if(|_| true, words);
     }
 
     fn detail<M: Message>(&mut self, words: fn(M, &Entry, &Teller) -> Result<String>) {
-        self.entry(true, words);
+        self.tell_if(|_| false, words);
     }
 
     /// `task` completes "asked to ...". `answer` is given the task, and the entry of the answer.
@@ -129,12 +141,20 @@ impl<'a> Teller<'a> {
     }
 
     pub fn line(&self, entry: &Entry<'static>) -> Result<Line> {
-        let (is_detail, sentence) = match PHRASEBOOK.entries.get(&*entry.kind) {
-            Some((is_detail, words)) => (*is_detail, words(entry, self)?),
-            None => (true, format!("An entry of type {} was written.", entry.kind)),
+        let (is_told, sentence) = match PHRASEBOOK.entries.get(&*entry.kind) {
+            Some(words) => words(entry, self)?,
+            None => (false, format!("An entry of type {} was written.", entry.kind)),
         };
         let (position, id, kind) = (entry.position, entry.id, entry.kind.to_string());
-        Ok(Line { position, id, date: self.date_of(position), kind, actor: self.who(entry)?, sentence, is_detail })
+        Ok(Line {
+            position,
+            id,
+            date: self.date_of(position),
+            kind,
+            actor: self.who(entry)?,
+            sentence,
+            is_detail: !is_told,
+        })
     }
 
     fn who(&self, entry: &Entry) -> Result<String> {
@@ -151,7 +171,9 @@ impl<'a> Teller<'a> {
 
     /// Which rule of which catalog fired on which values, for an entry that a ruling caused.
     fn grounds(&self, entry: &Entry, rule: &str) -> Result<String> {
-        let decided: Decided = self.body(entry.cause.unwrap_or_default())?;
+        let Some(decided) = read::<Decided>(&self.entry(entry.cause.unwrap_or_default())?)? else {
+            return Ok(String::new());
+        };
         let version = decided.catalog_version;
         let address = self.book.machine.book()?.catalogs.get(version.wrapping_sub(1)).copied().unwrap_or_default();
         let catalog = self.book.machine.catalog_at(address, self.book.log)?;

@@ -6,6 +6,7 @@ use counterfoil_commands::{
     book::*,
     clock::*,
     effects::*,
+    parts::{Connect, Connected},
     people::{Enrol, Enrolled},
     policy::Decided,
 };
@@ -46,6 +47,13 @@ fn book(words: &mut Phrasebook) {
     });
     words.tell(|RevisionActivated { name }, _, _| Ok(format!("The revision {name} applies from here on.")));
     words.tell(|Sealed { position, .. }, entry, t| Ok(format!("{} sealed {} entries.", t.who(entry)?, position + 1)));
+    words.detail(|Connect { .. }, entry, t| Ok(format!("{} changed a connection.", t.who(entry)?)));
+    words.tell(|Connected { port, settings }, _, _| {
+        Ok(format!(
+            "The port {port} now uses {}.",
+            if settings.is_some() { "a real part" } else { "its embedded default" }
+        ))
+    });
     words.detail(|Enrol { .. }, entry, t| Ok(format!("{} enrolled a person.", t.who(entry)?)));
     words.tell(|Enrolled { person }, _, t| {
         Ok(format!("{} may act, with the key {}.", t.book.text(person.name)?, person.key))

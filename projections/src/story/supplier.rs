@@ -1,8 +1,8 @@
 //! Words for the supplier workflow.
 
-use counterfoil_commands::read;
-use counterfoil_commands::supplier::{
-    Period, actions::*, certificate::*, holds::*, import::*, insurance::*, retirement::*,
+use counterfoil_commands::{
+    read,
+    supplier::{actions::*, holds::*, import::*, reminder::*, retirement::*},
 };
 use counterfoil_ledger::{Digest, Entry};
 
@@ -11,7 +11,6 @@ use crate::Result;
 
 pub(super) fn register(words: &mut Phrasebook) {
     imports(words);
-    documents(words);
     holds(words);
     actions(words);
 }
@@ -31,7 +30,7 @@ fn imports(words: &mut Phrasebook) {
         Ok(format!("{} imported line {line} of {list}.", t.who(entry)?))
     });
     words.tell(|Registered { details, .. }, _, t| {
-        Ok(format!("Put on file as {}.", t.book.profile(details.profile)?.name))
+        Ok(format!("A case was opened for \"{}\".", t.book.profile(details.profile)?.name))
     });
     words.tell(|Updated { details, earlier_profile }, _, t| {
         let (was, now) = (t.book.profile(earlier_profile)?, t.book.profile(details.profile)?);
@@ -53,49 +52,26 @@ fn imports(words: &mut Phrasebook) {
     });
 }
 
-fn documents(words: &mut Phrasebook) {
-    words.tell(|Submit { file, file_name, text, reader, reading }, entry, t| {
-        let text = t.book.log.blob(text)?;
-        let text = String::from_utf8_lossy(text.bytes());
-        let insured = reading.insured.and_then(|span| span.within(&text));
-        let mut quotes: Vec<_> = insured.map(|name| format!("the insured \"{name}\"")).into_iter().collect();
-        quotes.extend(reading.coverages.iter().map(|read| {
-            let spans = [read.kind.at, read.policy, read.effective.at, read.expires.at];
-            let [kind, policy, from, to] = spans.map(|span| span.within(&text).unwrap_or_default());
-            format!("\"{kind}\", policy \"{policy}\", from \"{from}\" to \"{to}\"")
-        }));
-        let found = if quotes.is_empty() { "no certificate".to_owned() } else { quotes.join("; ") };
-        let (who, name) = (t.who(entry)?, t.book.text(file_name)?);
-        Ok(format!("{who} submitted {name} (SHA-256 {}). The {reader} found {found}.", file.short()))
-    });
-    words.tell(|Accepted { periods, .. }, _, _| {
-        let covers = |Period { coverage, effective, expires }| format!("{coverage} from {effective} through {expires}");
-        let periods: Vec<_> = periods.into_iter().map(covers).collect();
-        let shows = if periods.is_empty() { "nothing new".to_owned() } else { periods.join("; ") };
-        Ok(format!("The certificate was accepted. It shows {shows}."))
-    });
-    words.tell(|Quarantined { refusal }, _, _| Ok(format!("The document was set aside: {refusal}.")));
-    words.tell(|Repeated {}, _, _| Ok("The same file was accepted before, so nothing changed.".into()));
-}
-
-fn with_reason(deed: &str, reason: Digest, entry: &Entry, teller: &Teller) -> Result<String> {
+pub(super) fn with_reason(deed: &str, reason: Digest, entry: &Entry, teller: &Teller) -> Result<String> {
     Ok(format!("{} {deed}: \"{}\"", teller.who(entry)?, teller.book.text(reason)?))
 }
 
 fn holds(words: &mut Phrasebook) {
     words.tell(|Placed { kind, blocks, rule, since, .. }, entry, t| {
-        let grounds = if kind == HoldKind::Manual { String::new() } else { format!(" {}", t.grounds(entry, &rule)?) };
-        Ok(format!("A hold ({kind}) stops {blocks} from {since}.{grounds}"))
+        Ok(format!("A hold ({kind}) stops {blocks} from {since}. {}", t.grounds(entry, &rule)?).trim_end().to_owned())
     });
     words.tell(|Released { kind, rule }, entry, t| {
-        let grounds = if kind == HoldKind::Manual { String::new() } else { format!(" {}", t.grounds(entry, &rule)?) };
-        Ok(format!("The {kind} hold was released.{grounds}"))
+        Ok(format!("The {kind} hold was released. {}", t.grounds(entry, &rule)?).trim_end().to_owned())
     });
-    words.tell(|Reminded { rule, has_email, .. }, entry, t| {
-        let outcome =
-            if has_email { "A reminder was raised" } else { "A reminder was due, but no email address is on file" };
+    words.tell(|Reminded { rule, delivery, .. }, entry, t| {
+        let outcome = match delivery {
+            Delivery::NoAddress => "A reminder was due, but no email address is on file",
+            Delivery::Withheld => "A reminder was due, but the catalog withheld it",
+            _ => "A reminder was raised",
+        };
         Ok(format!("{outcome}. {}", t.grounds(entry, &rule)?))
     });
+    words.proposal(|SendReminder { .. }, _| Ok("send the reminder".into()));
     words.detail(|ChaseEnded {}, _, _| Ok("The earlier reminders no longer apply.".into()));
     words.tell(|PlaceByHand { reason, .. }, entry, t| with_reason("held the supplier", reason, entry, t));
     words.tell(|AskRelease { reason }, entry, t| with_reason("asked for a release", reason, entry, t));
@@ -109,7 +85,7 @@ fn holds(words: &mut Phrasebook) {
 
 fn erp_receipt(
     task: String,
-    ErpReceipt { record, was_found }: ErpReceipt,
+    ErpReceipt { record, was_found, .. }: ErpReceipt,
     entry: &Entry,
     t: &Teller,
 ) -> Result<String> {

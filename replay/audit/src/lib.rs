@@ -17,6 +17,7 @@ pub use self::{
     console::{Console, count, instant, table},
     problem::{Exit, Problem, diagnose},
     reader::{Reader, Subject, entry_named},
+    why::wrapped,
 };
 
 #[derive(Args, Debug)]

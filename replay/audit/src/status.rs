@@ -23,6 +23,18 @@ pub fn run(Arguments { name, as_of, held }: Arguments, reader: &Reader, console:
             .read(console, |book, today| Ok(book.standing(&book.find_supplier(&name)?, as_of.unwrap_or(today))?))?;
         console.report(&standing, || {
             let mut lines = vec![standing.verdict(), format!("Insurance: {}.", standing.insurance.in_words())];
+            let requirements =
+                standing.insurance.requirements.iter().filter(|_| standing.insurance.requirements.len() > 1);
+            lines.extend(requirements.map(|one| {
+                format!(
+                    "  {}: {}{}",
+                    one.id,
+                    one.state,
+                    one.through.map(|day| format!(" (through {day})")).unwrap_or_default()
+                )
+            }));
+            lines.push(format!("Sanctions: {}.", standing.sanctions));
+            lines.extend(standing.parked.then(|| "Something waits for a person: see `counterfoil queue`.".to_owned()));
             lines.extend(standing.caveat().map(str::to_owned));
             lines
         })?;

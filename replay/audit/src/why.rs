@@ -43,7 +43,8 @@ pub fn run(Arguments { subject, as_of }: Arguments, reader: &Reader, console: &m
 
 const WIDTH: usize = 110;
 
-fn wrapped(lead: &str, sentence: &str) -> String {
+/// `sentence` after `lead`, with its later lines indented as far.
+pub fn wrapped(lead: &str, sentence: &str) -> String {
     let indent = " ".repeat(lead.len());
     textwrap::fill(
         sentence,

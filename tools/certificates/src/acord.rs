@@ -47,7 +47,9 @@ fn read<'a>(sheet: &Sheet<'a>, index: usize) -> Option<Table<'a>> {
     let policy = plain!(r"policy ?n[uo]\w*").find(sheet.lines[index].words)?.as_str();
     let near = &sheet.lines[index.saturating_sub(2)..sheet.lines.len().min(index + 3)];
     let near = sheet.join(near.first()?.words, near.last()?.words);
-    let find = |pattern: &regex::Regex| pattern.find(near).map(|found| found.as_str());
+    let find = |pattern: &regex::Regex| {
+        pattern.find_iter(near).map(|found| found.as_str()).find(|found| sheet.before(found, 4) != "med ")
+    };
     let (effective, expires) =
         (find(plain!(r"(policy ?)?eff(ective)?\b")), find(plain!(r"(policy ?)?exp(iration)?\b")));
     let (additional, waived) = (find(plain!(r"\badd'*[l1i]|\binsr?d\b")), find(plain!(r"subr|\bwvd\b")));

@@ -10,7 +10,7 @@ use crate::{
 pub fn parties<'a>(sheet: &Sheet<'a>, table: &Table<'a>) -> (Option<Named<'a>>, Vec<Named<'a>>) {
     let end = sheet.line_of(table.words);
     let lines = &sheet.lines[end.saturating_sub(45)..end];
-    let labels = lines.iter().filter_map(|line| plain!(r"\b(insurer|company) ?[a-f]( ?[:;.]|  |$)").find(line.words));
+    let labels = lines.iter().filter_map(|line| plain!(r"\b(insurer|company) ?[a-f]( ?[:;.]|  | ?$)").find(line.words));
     let labels: Vec<_> = labels.map(|label| label.as_str().trim_end()).collect();
     let middle = labels
         .iter()
@@ -28,7 +28,10 @@ pub fn parties<'a>(sheet: &Sheet<'a>, table: &Table<'a>) -> (Option<Named<'a>>, 
         let slipped = slipped
             .filter_map(|line| line.cells.iter().find(|cell| cell.columns.start > middle + 4))
             .map(|cell| cell.words);
-        Some(Named { name: beside.into_iter().chain(slipped).find_map(|words| parties::name(sheet, words))?, label })
+        let name = beside.into_iter().chain(slipped).find_map(|words| parties::name(sheet, words))?;
+        // A label comes before its value, so a name that is set high takes the same word from the row above.
+        let above = sheet.before(name, 1_200).rmatches("insurer").next();
+        Some(Named { name, label: if sheet.start(label) < sheet.start(name) { label } else { above? } })
     };
     let left =
         lines.iter().flat_map(|line| &line.cells).filter(|cell| cell.columns.start + 8 < middle).map(|cell| cell.words);

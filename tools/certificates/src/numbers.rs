@@ -28,6 +28,10 @@ pub fn at_start<'a>(sheet: &Sheet<'a>, words: &'a str) -> Option<&'a str> {
             && bare.chars().all(|c| c.is_ascii_alphanumeric() || "-/.#()".contains(c));
         let is_prefix =
             bare.len() <= 5 && !NOT_CODES.contains(&bare) && !sheet.original(bare).contains(char::is_lowercase);
+        // A scan's mark for an illegible word: what came before it may be only half of the number.
+        if sheet.original(word).contains(char::REPLACEMENT_CHARACTER) {
+            return None;
+        }
         if !is_code || !(has_digit(bare) || is_prefix) {
             break;
         }

@@ -2,7 +2,7 @@
 
 use counterfoil_commands::{
     Date,
-    quote::{Quoted, Span},
+    quote::{Span, spells},
 };
 use counterfoil_readers::{
     Result,
@@ -57,6 +57,6 @@ impl Calendar {
         let value = read(&self.convention)
             .or_else(|error| self.by_address.as_ref().and_then(|local| read(local).ok()).ok_or(error))?;
         let at = Span(0, written.len());
-        Ok(Quoted { value, at }.is_supported_by(written).then_some(value))
+        Ok(at.within(written).is_some_and(|words| spells(words, value)).then_some(value))
     }
 }

@@ -57,6 +57,13 @@ impl Settler<'_> {
             return None;
         }
         let policy = group.iter().find(|mention| mention.role == Role::Policy && !mention.words.is_empty())?;
+        let number = self.found((), policy);
+        if [(number.label, number.at), (effective.label, effective.at), (expires.label, expires.at)]
+            .iter()
+            .any(|(label, at)| label.0 >= at.0)
+        {
+            return None;
+        }
         let limits = group.iter().filter_map(|mention| match mention.role {
             Role::Limit(basis) => Some((basis, mention)),
             _ => None,
@@ -75,7 +82,7 @@ impl Settler<'_> {
                 && found.iter().all(|(other, _)| other.kind != kind)
             {
                 let (policy, effective, expires, limit) =
-                    (self.found((), policy), effective.clone(), expires.clone(), limit.clone());
+                    (number.clone(), effective.clone(), expires.clone(), limit.clone());
                 let (kind_at, additional_insured) =
                     (self.sheet.span(mention.words), mark.map(|mark| self.sheet.span(mark.words)));
                 found.push((

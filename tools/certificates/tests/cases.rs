@@ -2,10 +2,11 @@
 #![cfg(test)]
 
 use counterfoil_certificates::{Read, read};
-use counterfoil_commands::quote::{Quoted, Span};
+use counterfoil_commands::quote::{Span, spells};
 use counterfoil_readers::dates::Order;
 use proptest::{prelude::*, test_runner::RngSeed};
 
+const NOISE: &str = "[ \n\t|:.,£€é\u{c}\u{a0}–0-9X]{0,3}";
 const FILES: [&str; 4] = [
     include_str!("cases/wordings.txt"),
     include_str!("cases/letters.txt"),
@@ -43,7 +44,7 @@ fn describe(text: &str, Read { reading, ambiguous_dates }: &Read) -> String {
         let mut cells = vec![coverage.kind.to_string(), labelled(coverage.policy.at, coverage.policy.label)];
         for date in [&coverage.effective, &coverage.expires] {
             assert!(
-                Quoted { value: date.value, at: date.at }.is_supported_by(text),
+                date.at.within(text).is_some_and(|words| spells(words, date.value)),
                 "{}",
                 labelled(date.at, date.label)
             );
@@ -120,7 +121,7 @@ proptest! {
     #[test]
     fn damaged_text_gives_only_sound_spans(
         case in prop::sample::select(cases()),
-        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..40_usize, "[ \n\t|:.,£€é\u{c}\u{a0}–0-9X]{0,3}"), 1..8),
+        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..40_usize, NOISE), 1..8),
     ) {
         let mut text = case.1.to_owned();
         for (place, length, insert) in edits {

@@ -1,23 +1,26 @@
 //! What carries effects out.
 
 pub mod erp;
+pub mod http;
 pub mod mail;
 pub mod sandbox;
+pub mod screener;
 
 use counterfoil_catalog::Catalog;
 use counterfoil_commands::{
-    Blobs,
+    Blobs, State,
     book::Book,
     effects::{Action, Effect, Trouble},
     private,
 };
-use counterfoil_ledger::{Blob, Time};
+use counterfoil_ledger::{Blob, Digest, Time};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
 /// One attempt at an effect, with all that a connector may know.
 pub struct Job<'a> {
     pub effect: &'a Effect,
+    pub state: &'a State,
     pub book: &'a Book,
     pub catalog: &'a Catalog,
     pub blobs: &'a dyn Blobs,
@@ -36,7 +39,7 @@ impl Job<'_> {
         Ok(private::wrap(self.salt, value)?)
     }
 
-    fn unsupported(&self) -> Failure {
+    pub fn unsupported(&self) -> Failure {
         Failure::rejected(format!("this connector cannot {}", self.effect.request.action))
     }
 }
@@ -45,11 +48,13 @@ impl Job<'_> {
 pub struct Answer {
     pub body: Box<RawValue>,
     pub blobs: Vec<Blob>,
+    /// Blobs of the book that the decider will read to check it.
+    pub reads: Vec<Digest>,
 }
 
 impl Answer {
     pub fn new(body: &impl Serialize, blobs: Vec<Blob>) -> Result<Self, Failure> {
-        Ok(Self { body: to_raw_value(body).map_err(counterfoil_commands::Error::from)?, blobs })
+        Ok(Self { body: to_raw_value(body).map_err(counterfoil_commands::Error::from)?, blobs, reads: vec![] })
     }
 }
 
@@ -59,11 +64,14 @@ pub struct Failure {
     /// How long the far side asked to be left alone.
     pub wait_seconds: u32,
     pub message: String,
+    /// What was sent, where the request does not already say it exactly.
+    pub sent: Option<Blob>,
+    pub latency_ms: u64,
 }
 
 impl Failure {
     pub fn unavailable(message: impl Into<String>) -> Self {
-        Self { trouble: Trouble::Unavailable, wait_seconds: 0, message: message.into() }
+        Self { trouble: Trouble::Unavailable, wait_seconds: 0, message: message.into(), sent: None, latency_ms: 0 }
     }
 
     pub fn rejected(message: impl Into<String>) -> Self {

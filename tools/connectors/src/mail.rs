@@ -17,26 +17,48 @@ use mail_builder::MessageBuilder;
 
 use crate::{Answer, Connector, Failure, Job};
 
-/// The whole message. Its Message-ID comes from the effect's id, so every attempt has the same one.
-pub fn compose(job: &Job) -> Result<Vec<u8>, Failure> {
-    let RequestRenewal { profile, expiry } = job.action()?.ok_or_else(|| job.unsupported())?;
-    let Profile { name, email, .. } = private::load(job.blobs, profile)?;
-    let company = job.book.settings.company.map(|company| private::load::<String>(job.blobs, company)).transpose()?;
-    let company = company.unwrap_or_else(|| "Procurement".to_owned());
-    let letter = match expiry {
-        Some(expiry) if expiry >= job.book.today => &job.catalog.letters.expiring,
-        Some(_) => &job.catalog.letters.lapsed,
-        None => &job.catalog.letters.missing,
-    };
-    let [subject, body] = letter.fill(&name, &company, &expiry.map(|date| date.to_string()).unwrap_or_default());
-    let message = MessageBuilder::new()
-        .message_id(format!("{}@counterfoil.invalid", job.effect.request.id))
-        .date(job.time.0 / 1_000)
-        .from((company, "procurement@counterfoil.invalid".to_owned()))
-        .to((name, email.unwrap_or_default()))
-        .subject(subject)
-        .text_body(body);
-    Ok(message.write_to_vec()?)
+/// The domain of Message-IDs, by which a reply is known.
+pub const ID_DOMAIN: &str = "counterfoil.invalid";
+
+/// A renewal request in the catalog's words.
+pub struct Letter {
+    pub company: String,
+    pub name: String,
+    pub to: String,
+    pub subject: String,
+    pub body: String,
+}
+
+impl Letter {
+    /// `None` if the job is not a letter.
+    pub fn of(job: &Job) -> Result<Option<Self>, Failure> {
+        let Some(RequestRenewal { profile, expiry }) = job.action()? else { return Ok(None) };
+        let Profile { name, email, .. } = private::load(job.blobs, profile)?;
+        let company =
+            job.book.settings.company.map(|company| private::load::<String>(job.blobs, company)).transpose()?;
+        let company = company.unwrap_or_else(|| "Procurement".to_owned());
+        let letter = match expiry {
+            Some(expiry) if expiry >= job.book.today => &job.catalog.letters.expiring,
+            Some(_) => &job.catalog.letters.lapsed,
+            None => &job.catalog.letters.missing,
+        };
+        let [subject, body] = letter.fill(&name, &company, &expiry.map(|date| date.to_string()).unwrap_or_default());
+        // An ERP's queue writes its own Message-ID, so the subject carries the thread as well.
+        let subject = format!("{subject} [CF-{}]", job.effect.request.id.short());
+        Ok(Some(Self { company, name, to: email.unwrap_or_default(), subject, body }))
+    }
+
+    /// The whole message. Its Message-ID comes from the effect's id, so every attempt has the same one.
+    pub fn to_message(&self, job: &Job, from: Option<&str>) -> Result<Vec<u8>, Failure> {
+        let message = MessageBuilder::new()
+            .message_id(format!("{}@{ID_DOMAIN}", job.effect.request.id))
+            .date(job.time.0 / 1_000)
+            .from((self.company.as_str(), from.unwrap_or("procurement@counterfoil.invalid")))
+            .to((self.name.as_str(), self.to.as_str()))
+            .subject(&self.subject)
+            .text_body(&self.body);
+        Ok(message.write_to_vec()?)
+    }
 }
 
 /// Writes each message as an `.eml` file. Nothing is sent.
@@ -72,8 +94,10 @@ impl Connector for MailFolder {
     }
 
     fn send(&mut self, job: &Job) -> Result<Answer, Failure> {
+        let letter = Letter::of(job)?.ok_or_else(|| job.unsupported())?;
         // With this header, mail programs open the file as a draft.
-        let (message, path) = ([b"X-Unsent: 1\r\n".as_slice(), &compose(job)?].concat(), self.path(job));
+        let (message, path) =
+            ([b"X-Unsent: 1\r\n".as_slice(), &letter.to_message(job, None)?].concat(), self.path(job));
         fs::create_dir_all(&self.folder)?;
         fs::write(path.with_extension("part"), &message)?;
         self.unsettled.push((File::open(path.with_extension("part"))?, path));

@@ -3,19 +3,26 @@
 use std::{
     io::{self, IsTerminal, Write},
     path::{Path, PathBuf},
-    sync::Arc,
+    time::Duration,
 };
 
 use anyhow::{Context as _, Result};
 use counterfoil_audit::{Console, Problem, Reader};
+use counterfoil_intake::Parser;
 use counterfoil_readers::{read_file, text};
-use counterfoil_runtime::{KeyRing, SystemClock, World, cache_for_reading};
+use counterfoil_runtime::{KeyRing, Models, World, cache_for_reading, hosted_models};
+
+/// The hidden command with which this program is its own parser, in a process apart.
+pub const PARSER_COMMAND: &str = "parse-one-document";
+const PARSER_TIME_LIMIT: Duration = Duration::from_secs(120);
 
 /// What the program takes from the machine that it runs on.
 pub struct Host {
     /// Relative paths start here.
     pub directory: PathBuf,
     pub keys: Option<PathBuf>,
+    pub parser: Parser,
+    pub models: Models,
     pub random: Box<dyn FnMut() -> io::Result<[u8; 32]>>,
 }
 
@@ -27,7 +34,10 @@ impl Host {
             getrandom::fill(&mut seed).map(|()| seed).map_err(io::Error::other)
         };
         let keys = named.or_else(|| Some(dirs::config_dir()?.join("counterfoil/keys")));
-        Self { directory: PathBuf::new(), keys, random: Box::new(random) }
+        let program = std::env::current_exe().unwrap_or_else(|_| "counterfoil".into());
+        let parser = Parser { program, arguments: vec![PARSER_COMMAND.into()], time_limit: PARSER_TIME_LIMIT };
+        let models = hosted_models();
+        Self { directory: PathBuf::new(), keys, parser, models, random: Box::new(random) }
     }
 }
 
@@ -58,7 +68,7 @@ impl Context<'_> {
     pub fn world(&self) -> Result<World> {
         let keys =
             self.host.keys.clone().ok_or(Problem::new("there is no folder for keys").hint("set COUNTERFOIL_KEYS"))?;
-        Ok(World { registry: counterfoil_projections::registry(), keys: KeyRing(keys), clock: Arc::new(SystemClock) })
+        Ok(World { models: self.host.models.clone(), ..World::real(KeyRing(keys)) })
     }
 
     pub fn file(&self, path: &Path, limit_megabytes: u64) -> Result<UserFile> {

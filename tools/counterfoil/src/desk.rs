@@ -4,6 +4,7 @@ use anyhow::Result;
 use counterfoil_audit::{Exit, Problem, count};
 use counterfoil_commands::{
     Input, Refusal, Refused,
+    approvals::Proposal,
     effects::Effect,
     names,
     people::{FOUNDER, Person},
@@ -28,7 +29,7 @@ pub struct Desk {
     pub answerable_from: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {
     Unchanged,
@@ -36,8 +37,17 @@ pub enum Outcome {
     Approved,
     Rejected,
     Parked,
+    /// A model or the screener has not answered yet.
+    Pending,
     Quarantined,
+    Blocked,
     Refused,
+}
+
+impl std::fmt::Display for Outcome {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
 }
 
 /// Where an input was recorded, and what came of it.
@@ -77,7 +87,11 @@ impl Receipt {
     }
 
     pub fn exit(&self) -> Exit {
-        if self.refusal.is_some() { Exit::Refused } else { Exit::Done }
+        if matches!(self.outcome, Outcome::Quarantined | Outcome::Blocked | Outcome::Refused) {
+            Exit::Refused
+        } else {
+            Exit::Done
+        }
     }
 }
 
@@ -95,7 +109,7 @@ impl Desk {
         let mut desk = Self {
             answerable_from: writer.machine().size(),
             actor: FOUNDER.to_owned(),
-            ports: Ports::embedded(&cx.folder),
+            ports: writer.ports(&cx.folder)?,
             writer,
         };
         if let Some(typed) = &cx.actor {
@@ -150,7 +164,13 @@ impl Desk {
     }
 
     /// Carries out the effects, then reports `result` or `lines`, and after them all that followed.
-    pub fn finish(mut self, cx: &mut Context, result: &impl Serialize, mut lines: Vec<String>) -> Result<Exit> {
+    pub fn finish(mut self, cx: &mut Context, result: &impl Serialize, lines: Vec<String>) -> Result<Exit> {
+        self.sweep(cx)?;
+        self.report(cx, result, lines)
+    }
+
+    /// The same, for a command that has swept already.
+    pub fn report(mut self, cx: &mut Context, result: &impl Serialize, mut lines: Vec<String>) -> Result<Exit> {
         #[derive(Serialize)]
         struct Report<T> {
             #[serde(flatten)]
@@ -159,11 +179,15 @@ impl Desk {
             news: News,
             undelivered: usize,
         }
-        self.sweep(cx)?;
         let left = self.writer.machine().state.rows::<Effect>("")?;
         let undelivered = left.iter().filter(|(_, effect)| effect.position >= self.answerable_from).count();
         let news = std::mem::take(&mut self.writer.news);
         lines.extend(self.news_in_words(&news, cx)?);
+        if news.proposals > 0
+            && let waiting @ 1.. = self.writer.machine().state.rows::<Proposal>("")?.len()
+        {
+            lines.push(format!("{} for a person: see `counterfoil queue`.", count(waiting, "proposal")));
+        }
         if !left.is_empty() {
             lines.push(format!(
                 "Not delivered: {} in the outbox. `counterfoil outbox` says why.",

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 pub use self::{
     matching::{Known, Matched, Register},
-    rows::{Candidate, List},
+    rows::{Candidate, List, email},
 };
 
 /// How the ledger names this tool. Raise the number when it would read a file otherwise.

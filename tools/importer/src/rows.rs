@@ -194,7 +194,7 @@ fn candidate(
 }
 
 /// The first address in the cell.
-fn email(written: &str) -> Option<String> {
+pub fn email(written: &str) -> Option<String> {
     let address = pattern!(r"(?:^|[\s<:;,(])([\w.+'&=-]+@[\w-]+(?:\.[\w-]+)+)").captures(written)?;
     Some(address[1].to_lowercase())
 }

@@ -1,7 +1,6 @@
 //! Reads files as people really save them. Where a file could mean two things, the error says so and names the option
 //! that settles it.
 
-pub mod certificate;
 pub mod dates;
 mod error;
 pub mod table;

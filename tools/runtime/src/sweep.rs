@@ -2,34 +2,26 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet, VecDeque},
-    path::Path,
     sync::Arc,
     time::Duration,
 };
 
 use counterfoil_commands::effects::{self, Answered, Effect, Failed, Port, Precedence, Trouble};
-use counterfoil_connectors::{Answer, Connector, Failure, Job, erp::ErpPort, mail::MailFolder, sandbox::Sandbox};
+use counterfoil_connectors::{Answer, Failure, Job};
+use counterfoil_ledger::Blob;
 
-use crate::{Given, Result, Writer};
+use crate::{Given, Ports, Result, Writer};
 
 /// Effects that are settled and recorded together.
 const BATCH: usize = 256;
-/// A retry that is due this soon is waited for, so that one hiccup does not leave a command incomplete.
+/// A retry that is due this soon is waited for, so that a hiccup does not leave a command incomplete. Questions get
+/// longer, since whoever gave the command is waiting for their answer.
 const PATIENCE_MS: i64 = 1_500;
-
-/// The connector behind each port.
-pub struct Ports(pub BTreeMap<Port, Box<dyn Connector>>);
-
-impl Ports {
-    pub fn embedded(book: &Path) -> Self {
-        let erp: Box<dyn Connector> = Box::new(ErpPort(Sandbox::of_book(book)));
-        Self([(Port::Erp, erp), (Port::Mail, Box::new(MailFolder::of_book(book)))].into())
-    }
-}
+const PATIENCE_FOR_QUESTIONS_MS: i64 = 5_000;
 
 type Lane = VecDeque<Arc<Effect>>;
 
-/// What has gone wrong in one pass. A port that is down is left alone, so that an outage costs one attempt.
+/// What has gone wrong in one sweep. A port that is down is left alone, so that an outage costs one attempt.
 #[derive(Default)]
 struct Setbacks {
     ports: BTreeSet<Port>,
@@ -41,28 +33,39 @@ impl Writer {
     /// how many. What is left stays in the outbox.
     pub fn sweep(&mut self, ports: &mut Ports, progress: &dyn Fn(u64, u64)) -> Result<()> {
         self.tick()?;
-        let failed = self.pass(ports, progress)?.effects;
-        if !failed.is_empty() && !self.book()?.is_simulated {
-            let waiting = effects::lanes(&self.machine.state)?;
-            let due =
-                waiting.iter().filter(|lane| failed.contains(&lane[0].position)).filter_map(|lane| lane[0].due).min();
-            let now = self.now()?;
-            if let Some(wait_ms @ ..=PATIENCE_MS) = due.map(|due| due.0 - now.0) {
-                self.world.clock.sleep(Duration::from_millis(wait_ms.max(0).unsigned_abs()));
-                self.pass(ports, progress)?;
+        // What has failed in this sweep and is not worth waiting for is left to the next.
+        let mut setbacks = Setbacks::default();
+        loop {
+            self.pass(ports, &mut setbacks, progress)?;
+            let (now, is_simulated) = (self.now()?, self.book()?.is_simulated);
+            let wait_ms = |effect: &Effect| {
+                let (wait_ms, only_asks) = (effect.due?.0 - now.0, effect.request.port.only_asks());
+                let patience_ms = if only_asks { PATIENCE_FOR_QUESTIONS_MS } else { PATIENCE_MS };
+                let is_worth_it = wait_ms <= patience_ms && (only_asks || (!is_simulated && effect.failures == 1));
+                (is_worth_it && setbacks.effects.contains(&effect.position)).then_some(wait_ms.max(0))
+            };
+            let fronts = effects::lanes(&self.machine.state)?.into_iter().map(|lane| lane[0].clone());
+            let Some((wait_ms, effect)) =
+                fronts.filter_map(|effect| Some((wait_ms(&effect)?, effect))).min_by_key(|(wait_ms, _)| *wait_ms)
+            else {
+                return self.sync();
+            };
+            if !is_simulated {
+                self.world.clock.sleep(Duration::from_millis(wait_ms.unsigned_abs()));
             }
+            setbacks.effects.remove(&effect.position);
+            setbacks.ports.remove(&effect.request.port);
         }
-        self.sync()
     }
 
-    fn pass(&mut self, ports: &mut Ports, progress: &dyn Fn(u64, u64)) -> Result<Setbacks> {
-        let (mut setbacks, mut done) = (Setbacks::default(), 0);
+    fn pass(&mut self, ports: &mut Ports, setbacks: &mut Setbacks, progress: &dyn Fn(u64, u64)) -> Result<()> {
+        let mut done = 0;
         loop {
-            let (mut lanes, done_before) = (VecDeque::from(effects::lanes(&self.machine.state)?), done);
+            let (mut lanes, size_before) = (VecDeque::from(effects::lanes(&self.machine.state)?), self.machine.size());
             let total = done + lanes.iter().map(|lane| lane.len() as u64).sum::<u64>();
             while !lanes.is_empty() {
                 let batch = lanes.drain(..lanes.len().min(BATCH)).collect();
-                for mut lane in self.carry_out(batch, ports, &mut setbacks)?.into_iter().rev() {
+                for mut lane in self.carry_out(batch, ports, setbacks)?.into_iter().rev() {
                     lane.pop_front();
                     done += 1;
                     match lane.front().map(|next| next.request.precedence) {
@@ -73,8 +76,8 @@ impl Writer {
                 }
                 progress(done, total);
             }
-            if done == done_before {
-                return Ok(setbacks);
+            if self.machine.size() == size_before {
+                return Ok(());
             }
         }
     }
@@ -94,7 +97,15 @@ impl Writer {
             if !effect.is_open_in(&self.machine.state)? {
                 continue;
             }
-            let job = Job { effect, book: &book, catalog: &catalog, blobs: &self.store, time, salt: &self.salt };
+            let job = Job {
+                effect,
+                state: &self.machine.state,
+                book: &book,
+                catalog: &catalog,
+                blobs: &self.store,
+                time,
+                salt: &self.salt,
+            };
             // An earlier attempt may have got through without a word of it reaching the log.
             let outcome = connector.find(&job).transpose().unwrap_or_else(|| connector.send(&job));
             if outcome.as_ref().is_err_and(|failure| failure.trouble == Trouble::Unavailable) {
@@ -120,11 +131,20 @@ impl Writer {
     fn record(&mut self, effect: &Effect, connector: &str, outcome: Result<Answer, Failure>) -> Result<()> {
         let (case, effect) = (&effect.case, effect.position);
         let given = match outcome {
-            Ok(Answer { body, blobs }) => Given::new(case, connector, &Answered { effect, answer: body })?.with(blobs),
-            Err(Failure { trouble, wait_seconds, message }) => {
+            Ok(Answer { body, blobs, reads }) => {
+                Given::new(case, connector, &Answered { effect, answer: body })?.with(blobs).naming(reads)
+            }
+            Err(Failure { trouble, wait_seconds, message, sent, latency_ms }) => {
                 let words = self.private(&message)?;
-                Given::new(case, connector, &Failed { effect, trouble, wait_seconds, message: words.address() })?
-                    .with([words])
+                let failed = Failed {
+                    effect,
+                    trouble,
+                    wait_seconds,
+                    message: words.address(),
+                    sent: sent.as_ref().map(Blob::address),
+                    latency_ms,
+                };
+                Given::new(case, connector, &failed)?.with([words]).with(sent)
             }
         };
         self.give(given.caused_by(effect)).map(drop)

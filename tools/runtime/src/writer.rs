@@ -8,10 +8,11 @@ use counterfoil_commands::{
 use counterfoil_ledger::{
     Blob, Cache, Digest, Entry, EventStore, Folder, Identity, SecretKey, Step, Store, Time, WriteLock,
 };
+use counterfoil_models::{Hosted, Model, Settings};
 use counterfoil_projections::{Folded, News, Snapshot};
 use serde::Serialize;
 
-use crate::{Clock, Error, Given, KeyRing, Result, cache, clock::Zone};
+use crate::{Clock, Error, Given, KeyRing, Result, SystemClock, cache, clock::Zone};
 
 /// What a writer is handed from outside.
 #[derive(Clone)]
@@ -19,6 +20,26 @@ pub struct World {
     pub registry: Arc<Registry>,
     pub keys: KeyRing,
     pub clock: Arc<dyn Clock>,
+    pub models: Models,
+}
+
+/// Gives the model that some settings describe.
+pub type Models = Arc<dyn Fn(Settings) -> Box<dyn Model> + Send + Sync>;
+
+pub fn hosted_models() -> Models {
+    Arc::new(|settings| Box::new(Hosted::new(settings)))
+}
+
+impl World {
+    /// The real clock and real providers.
+    pub fn real(keys: KeyRing) -> Self {
+        Self {
+            registry: counterfoil_projections::registry(),
+            keys,
+            clock: Arc::new(SystemClock),
+            models: hosted_models(),
+        }
+    }
 }
 
 pub struct Writer {

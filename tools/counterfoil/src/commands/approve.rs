@@ -2,13 +2,13 @@
 
 use anyhow::Result;
 use clap::Args;
-use counterfoil_audit::{Exit, Problem, count, entry_named, table};
+use counterfoil_audit::{Exit, Problem, count, entry_named, wrapped};
 use counterfoil_commands::{
     Message,
     approvals::{self, Settled, Sign, Verdict},
 };
 use counterfoil_ledger::{Blob, Digest, SecretKey};
-use counterfoil_projections::Snapshot;
+use counterfoil_projections::{Snapshot, queue::Waiting};
 
 use crate::{
     context::{Context, words},
@@ -27,11 +27,12 @@ pub struct Arguments {
 pub fn queue(cx: &mut Context) -> Result<Exit> {
     let queue = cx.reader().read(&mut cx.console, |book, _| Ok(book.queue()?))?;
     cx.console.report_any(&queue, || {
-        let rows = queue.iter().map(|item| {
-            let by = item.by.clone().unwrap_or_else(|| "policy".to_owned());
-            [item.position.to_string(), item.since.to_string(), item.name.clone(), by, item.what.clone()]
-        });
-        let mut lines = table(["entry", "since", "supplier", "proposed by", "proposal"], rows);
+        let mut lines = vec![];
+        for Waiting { position, since, name, what, by, reasons, .. } in &queue {
+            let by = if by.is_empty() { "policy".to_owned() } else { by.join(" and ") };
+            lines.push(format!("{position}  {name}: {what}? Proposed by {by} on {since}."));
+            lines.extend(reasons.iter().map(|reason| wrapped("    ", reason)));
+        }
         lines.push(format!("{} waiting for a person.", count(queue.len(), "proposal")));
         lines
     })?;
@@ -45,11 +46,17 @@ pub fn run(Arguments { proposal, reason }: Arguments, verdict: Verdict, cx: &mut
 }
 
 /// A proposal that is closed can still be named, so that signing it is a recorded refusal.
-fn proposal_named(book: Snapshot, typed: &str) -> Result<(String, u64, Digest)> {
+pub fn proposal_named(book: Snapshot, typed: &str) -> Result<(String, u64, Digest)> {
     if let Some(entry) = entry_named(book, typed)?.filter(|entry| entry.kind == approvals::Opened::KIND) {
         return Ok((entry.case.into_owned(), entry.position, entry.id));
     }
-    match approvals::open_in(book.state(), &book.find_supplier(typed)?)?.as_slice() {
+    // An applicant can have the name of a supplier, and is then the one with something to decide.
+    let mut cases: Vec<_> = book.namesakes(typed)?.iter().map(|listing| listing.case.clone()).collect();
+    if cases.is_empty() {
+        cases.push(book.find_supplier(typed)?);
+    }
+    let open = cases.iter().map(|case| approvals::open_in(book.state(), case)).collect::<Result<Vec<_>, _>>()?;
+    match open.concat().as_slice() {
         [only] => Ok((only.case.clone(), only.position, only.id)),
         open => {
             let problem = Problem::new(format!("{typed} has {}", count(open.len(), "open proposal")));

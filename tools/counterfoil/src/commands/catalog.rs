@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result};
 use clap::Subcommand;
 use counterfoil_audit::{Exit, Problem, count, table};
-use counterfoil_catalog::Catalog;
+use counterfoil_catalog::{Agent, Catalog};
 use counterfoil_commands::book::{self, ActivateCatalog};
 use counterfoil_ledger::Blob;
 use counterfoil_readers::text;
@@ -28,6 +28,8 @@ pub enum Command {
     },
     /// List what conditions may read, and what rules may ask for
     Facts,
+    /// List the agents in force, each with the JSON Schema of its replies
+    Agents,
     /// Say whether a file would load. It needs no book
     Check { file: PathBuf },
     /// Show how a file differs from the catalog in force
@@ -49,6 +51,7 @@ impl Command {
                 stored(cx, version).and_then(|(version, text)| show(cx, Some(version), &text))?
             }
             Self::Facts => facts(cx)?,
+            Self::Agents => agents(cx)?,
             Self::Check { file } => {
                 let rules = load(cx, &file)?.1.rules.len();
                 let said = format!("{} loads, with {}.", file.display(), count(rules, "rule"));
@@ -84,12 +87,14 @@ fn stored(cx: &mut Context, version: Option<usize>) -> Result<(usize, String)> {
 }
 
 fn load(cx: &Context, file: &Path) -> Result<(String, Catalog)> {
-    let (text, points) = (text::decode(&cx.file(file, 2)?.bytes).replace("\r\n", "\n"), &cx.reader().registry.points);
+    let (text, points) =
+        (text::decode(&cx.file(file, 2)?.bytes).replace("\r\n", "\n"), &cx.reader().registry.vocabulary);
     let catalog = Catalog::parse(&text, points).with_context(|| format!("{} does not load", file.display()))?;
-    if let Some((point, outcome)) = catalog.gaps(points).first() {
-        let problem =
-            Problem::new(format!("{} has no rule with at = \"{point}\" and then = \"{outcome}\"", file.display()));
-        return Err(problem.hint("if that is meant, keep one with when = \"false\"").into());
+    if let Some(gap) = catalog.gaps(points).first() {
+        let problem = Problem::new(format!("{} has no {gap}", file.display()));
+        return Err(problem
+            .hint("`counterfoil catalog show --default` has one; to switch a rule off, give it when = \"false\"")
+            .into());
     }
     Ok((text, catalog))
 }
@@ -101,7 +106,7 @@ fn diff(version: usize, old: &str, file: &Path, new: &str) -> String {
 
 fn facts(cx: &mut Context) -> Result<()> {
     let (mut points, mut lines) = (vec![], vec![]);
-    for point in &cx.reader().registry.points {
+    for point in &cx.reader().registry.vocabulary.points {
         let outcomes: Vec<_> = point.outcomes.iter().map(|outcome| outcome.name).collect();
         lines.push(format!("at = \"{}\"; then is one of: {}", point.name, outcomes.join(", ")));
         let rows = point.facts.iter().map(|fact| [fact.name, fact.ty.name(), fact.meaning].map(str::to_owned));
@@ -111,6 +116,24 @@ fn facts(cx: &mut Context) -> Result<()> {
         points.push(json!({ "point": point.name, "outcomes": outcomes, "facts": facts }));
     }
     Ok(cx.console.report_any(&points, || lines)?)
+}
+
+fn agents(cx: &mut Context) -> Result<()> {
+    let (catalog, mut agents, mut lines) =
+        (cx.reader().read(&mut cx.console, |book, _| Ok(book.machine.catalog(book.log)?))?, vec![], vec![]);
+    for Agent { id, owner, version, department, sees, gives, .. } in &catalog.agents {
+        let ([id, owner, department, gives], schema) =
+            ([id, owner, department, gives].map(|name| &**name), cx.reader().registry.reply_schema(id)?);
+        let [sees, may] =
+            [sees, catalog.commands_of(department)].map(|names| names.iter().map(|name| &**name).collect::<Vec<_>>());
+        lines.push(format!(
+            "{id}, version {version}, owned by {owner}\n  sees: {}\n  may propose: {}\n  gives {gives}: {schema}",
+            sees.join(", "),
+            may.join(", ")
+        ));
+        agents.push(json!({ "id": id, "owner": owner, "version": version, "department": department, "sees": sees, "may": may, "schema": schema }));
+    }
+    Ok(cx.console.report_any(&agents, || lines)?)
 }
 
 fn activate(cx: &mut Context, file: &Path, dry_run: bool) -> Result<Exit> {

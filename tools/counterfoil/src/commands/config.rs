@@ -1,7 +1,12 @@
 use anyhow::Result;
 use clap::{Args, Subcommand, ValueEnum};
 use counterfoil_audit::{Exit, Problem};
-use counterfoil_commands::book::{self, Configure};
+use counterfoil_commands::{
+    book::{self, Configure},
+    effects::Port,
+    private,
+};
+use counterfoil_models::Settings;
 use counterfoil_runtime::Given;
 use serde_json::json;
 
@@ -64,20 +69,27 @@ pub fn run(Arguments { command }: Arguments, cx: &mut Context) -> Result<Exit> {
 }
 
 fn show(cx: &mut Context) -> Result<Exit> {
-    let (book, company, today) = cx.reader().read(&mut cx.console, |snapshot, today| {
+    let (book, company, model, today) = cx.reader().read(&mut cx.console, |snapshot, today| {
         let book = snapshot.machine.book()?;
-        Ok((book.clone(), book.settings.company.map(|name| snapshot.text(name)).transpose()?, today))
+        let model = book
+            .parts
+            .get(&Port::Model)
+            .map(|&settings| private::load::<Settings>(snapshot.log, settings))
+            .transpose()?;
+        let model = model.map_or("rule-based".to_owned(), |Settings { model, url, .. }| format!("{model} at {url}"));
+        Ok((book.clone(), book.settings.company.map(|name| snapshot.text(name)).transpose()?, model, today))
     })?;
     let (book::Settings { currency, time_zone, .. }, version) = (&book.settings, book.catalog_version());
     let report = json!({
         "book": book.id, "company": company, "currency": currency, "time_zone": time_zone, "date": today,
-        "catalog_version": version, "erp": "sandbox ERP", "mail": "mail folder",
+        "catalog_version": version, "erp": "sandbox ERP", "mail": "mail folder", "model": model,
     });
     cx.console.report(&report, || {
         vec![
             format!("company    {}", company.as_deref().unwrap_or("(not set)")),
             format!("currency   {currency}"),
             format!("time-zone  {time_zone}"),
+            format!("model      {model}"),
             format!("Today is {today}, under catalog version {version}, with the sandbox ERP and the mail folder."),
         ]
     })?;

@@ -37,11 +37,17 @@ pub fn run(Arguments { folder, no_serve, serve }: Arguments, cx: &mut Context) -
     let folder = folder.ok_or(Problem::new("that folder is not empty").hint("name a new one"))?;
     let (book, inputs) = (std::path::absolute(&folder)?, folder.join("inputs"));
     fs::create_dir_all(&inputs).with_context(|| format!("cannot make {}", inputs.display()))?;
-    for (name, bytes) in files!["suppliers.csv", "quillon-expired.txt", "quillon-renewal.txt"] {
+    for (name, bytes) in files![
+        "suppliers.csv",
+        "watchlist.csv",
+        "quillon-form.txt",
+        "quillon-certificate.txt",
+        "quillon-renewal.txt",
+        "vostrel-certificate.txt",
+        "forged-renewal.txt"
+    ] {
         fs::write(inputs.join(name), bytes)?;
     }
-    let earlier = counterfoil_catalog::DEFAULT.replace("<= 35", "<= 45").replace("35 days", "45 days");
-    fs::write(inputs.join("catalog.toml"), earlier)?;
 
     let (seal, mut unseen) = (book.join("demo.seal"), io::sink());
     cx.host.directory = inputs;

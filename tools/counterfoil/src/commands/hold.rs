@@ -4,13 +4,13 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 use counterfoil_audit::Exit;
 use counterfoil_commands::{
-    Input,
-    approvals::{self, Proposed, Verdict},
+    Input, Message, Refusal,
+    approvals::{self, Verdict},
     people::Person,
     supplier::{
         Blocks,
-        holds::{AskRelease, LiftHold, PlaceByHand},
-        retirement::{AskReinstatement, Reinstate, Retire},
+        holds::{AskRelease, PlaceByHand},
+        retirement::{AskReinstatement, Retire},
     },
 };
 use counterfoil_ledger::Digest;
@@ -24,10 +24,10 @@ use crate::{
 #[derive(Args, Debug)]
 pub struct Arguments {
     /// The supplier's name, id or case
-    name: String,
+    pub name: String,
     /// Why. A reviewer will read it
     #[arg(long, value_parser = words)]
-    reason: String,
+    pub reason: String,
 }
 
 #[derive(Args, Debug)]
@@ -61,11 +61,15 @@ pub fn retire(about: Arguments, cx: &mut Context) -> Result<Exit> {
 }
 
 pub fn release(about: Arguments, cx: &mut Context) -> Result<Exit> {
-    relax::<LiftHold, _>(about, cx, "is not held", |reason| AskRelease { reason })
+    relax(Desk::open(cx)?, about, cx, "has no hold to lift, or its release is already proposed", |reason| AskRelease {
+        reason,
+    })
 }
 
 pub fn reinstate(about: Arguments, cx: &mut Context) -> Result<Exit> {
-    relax::<Reinstate, _>(about, cx, "is not retired", |reason| AskReinstatement { reason })
+    relax(Desk::open(cx)?, about, cx, "is not retired, or its reinstatement is already proposed", |reason| {
+        AskReinstatement { reason }
+    })
 }
 
 fn restrict<I: Input>(about: Arguments, cx: &mut Context, state: &str, input: impl Fn(Digest) -> I) -> Result<Exit> {
@@ -77,26 +81,26 @@ fn restrict<I: Input>(about: Arguments, cx: &mut Context, state: &str, input: im
 }
 
 /// Opens a proposal. A book's only person signs it at once; otherwise it waits for someone else.
-fn relax<P: Proposed, I: Input>(
+pub fn relax<I: Input>(
+    mut desk: Desk,
     about: Arguments,
     cx: &mut Context,
     needless: &str,
-    input: impl Fn(Digest) -> I,
+    input: impl FnOnce(Digest) -> I,
 ) -> Result<Exit> {
-    let mut desk = Desk::open(cx)?;
     let ((case, name), reason) = (desk.supplier(&about.name)?, desk.writer.private(&about.reason)?);
     // Without their key, anyone could propose in another's name and then approve in their own.
     let key = desk.own_key(cx)?;
-    let receipt = Receipt::of(&desk.give(&case, &input(reason.address()), [reason])?, Outcome::Parked)?;
-    let state = &desk.writer.machine().state;
-    let Some(proposal) = approvals::open_in(state, &case)?.into_iter().find(|open| open.terms.name == P::NAME) else {
-        if receipt.refusal.is_none() {
-            return desk.finish_with(cx, &receipt, &format!("{name} {needless}."));
+    let step = desk.give(&case, &input(reason.address()), [reason])?;
+    let receipt = Receipt::of(&step, Outcome::Parked)?;
+    let Some(proposal) = step.iter().find(|entry| entry.kind == approvals::Opened::KIND) else {
+        let mut lines = vec![receipt.line(&format!("{name} {needless}."))];
+        if let Some(Refusal::NeedsEvidence { .. }) = receipt.refusal {
+            lines.push(format!("`counterfoil why {case}` says what would release it."));
         }
-        let lines = vec![receipt.line(""), format!("`counterfoil why {case}` says what would release it.")];
         return Ok(desk.finish(cx, &receipt, lines)?.max(receipt.exit()));
     };
-    if state.rows::<Person>("")?.len() == 1 {
+    if desk.writer.machine().state.rows::<Person>("")?.len() == 1 {
         return approve::sign(
             desk,
             cx,
@@ -106,6 +110,9 @@ fn relax<P: Proposed, I: Input>(
             Some(about.reason),
         );
     }
-    let waiting = format!("Parked: another person must run `counterfoil approve {}`.", proposal.position);
-    desk.finish_with(cx, &Receipt { outcome: Outcome::Parked, ..receipt }, &waiting)
+    desk.finish_with(
+        cx,
+        &receipt,
+        &format!("Parked: another person must run `counterfoil approve {}`.", proposal.position),
+    )
 }

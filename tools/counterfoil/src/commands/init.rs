@@ -40,7 +40,8 @@ pub fn run(Arguments { start, company, currency, time_zone }: Arguments, cx: &mu
     let lines = vec![
         format!("Started a book in {folder} on {} ({time_zone}), with {founder} as its first person.", book.today),
         format!("Its private keys are in {keys}. Back them up: without them it can be read, but not written to."),
-        "Until real parts are connected, it writes to a sandbox ERP and puts mail in a folder.".to_owned(),
+        "Until real parts are connected, its agents are rule-based, its ERP is a sandbox, and mail goes to a folder."
+            .to_owned(),
     ];
     cx.console.is_simulated = book.is_simulated;
     cx.console

@@ -1,27 +1,33 @@
 //! One file for each command, or for each few that belong together.
 
 mod approve;
+mod bank;
 mod catalog;
 mod clock;
 mod config;
+mod connect;
+mod correct;
 mod demo;
 mod hold;
 mod import;
 mod init;
 mod outbox;
 mod people;
+mod read;
 mod rebuild;
 mod sandbox;
+mod screen;
 mod seal;
 mod serve;
 mod submit;
+mod waive;
 
 use anyhow::Result;
 use clap::Subcommand;
 use counterfoil_audit::{Exit, ReadCommand};
 use counterfoil_commands::approvals::Verdict;
 
-use crate::context::Context;
+use crate::context::{Context, PARSER_COMMAND};
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
@@ -34,14 +40,30 @@ pub enum Command {
     /// Bring in a list from CSV or xlsx files
     #[command(subcommand)]
     Import(import::Command),
-    /// Give a known supplier's certificate of insurance
-    Submit(submit::Arguments),
+    /// Use a real part in place of an embedded default
+    #[command(subcommand)]
+    Connect(connect::Command),
+    /// Take on a new supplier, from its packet
+    Onboard(submit::OnboardArguments),
+    /// Give a known supplier's documents, such as a renewed certificate
+    Submit(submit::SubmitArguments),
+    /// Show what the readers and the screen find in a file. It needs no book
+    Read(submit::Files),
+    /// Screen names against the book's lists, or try the matcher on pairs of names
+    Screen(screen::Arguments),
+    #[command(name = PARSER_COMMAND, hide = true)]
+    Parse,
     #[command(flatten)]
-    Read(ReadCommand),
+    Audit(ReadCommand),
     /// Hold a supplier by hand
     Hold(hold::HoldArguments),
-    /// Lift a manual hold. It takes a signature
+    /// Lift a manual hold, or clear a false sanctions match. It takes a signature
     Release(hold::Arguments),
+    /// Set one insurance requirement aside for a time. It takes a signature
+    Waive(waive::Arguments),
+    /// Deal with a change of bank details
+    #[command(subcommand)]
+    Bank(bank::Command),
     /// End business with a supplier
     Retire(hold::Arguments),
     /// Take a retired supplier on again. It takes a signature
@@ -52,6 +74,8 @@ pub enum Command {
     Approve(approve::Arguments),
     /// Sign a proposal's rejection
     Reject(approve::Arguments),
+    /// Say what a parked document really shows
+    Correct(correct::Arguments),
     /// List or enrol the people who may act
     People(people::Arguments),
     /// Show, check, compare or activate the rulebook
@@ -81,8 +105,18 @@ impl Command {
             Self::Init(arguments) => init::run(arguments, cx),
             Self::Config(arguments) => config::run(arguments, cx),
             Self::Import(command) => command.run(cx),
-            Self::Submit(arguments) => submit::run(arguments, cx),
-            Self::Read(command) => command.run(&cx.reader(), &mut cx.console),
+            Self::Connect(command) => command.run(cx),
+            Self::Onboard(arguments) => submit::onboard(arguments, cx),
+            Self::Submit(arguments) => submit::submit(arguments, cx),
+            Self::Read(files) => read::run(files, cx),
+            Self::Screen(arguments) => screen::run(arguments, cx),
+            Self::Parse => {
+                Ok(counterfoil_intake::serve_one(std::io::stdin().lock(), cx.console.raw()).map(|()| Exit::Done)?)
+            }
+            Self::Waive(arguments) => waive::run(arguments, cx),
+            Self::Bank(command) => command.run(cx),
+            Self::Correct(arguments) => correct::run(arguments, cx),
+            Self::Audit(command) => command.run(&cx.reader(), &mut cx.console),
             Self::Hold(arguments) => hold::hold(arguments, cx),
             Self::Release(arguments) => hold::release(arguments, cx),
             Self::Retire(arguments) => hold::retire(arguments, cx),

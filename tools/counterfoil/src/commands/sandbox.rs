@@ -4,7 +4,8 @@ use counterfoil_audit::{Exit, Problem, count, table};
 use counterfoil_commands::effects::Trouble;
 use counterfoil_connectors::{
     Failure,
-    sandbox::{Record, Sandbox},
+    erp::supplier_key,
+    sandbox::{Deed, Record, Sandbox},
 };
 use serde_json::json;
 
@@ -17,6 +18,8 @@ pub enum Command {
         /// The supplier's name, id or case
         name: String,
     },
+    /// Lift a block in the ERP itself, behind Counterfoil's back. `reconcile` finds that
+    Unblock { name: String },
     /// List its suppliers, or one
     Show { name: Option<String> },
     /// Begin or end a simulated outage
@@ -36,25 +39,35 @@ fn unanswered(failure: Failure) -> Problem {
 impl Command {
     pub fn run(self, cx: &mut Context) -> Result<Exit> {
         let (reader, mut sandbox) = (cx.reader(), Sandbox::of_book(&cx.folder));
-        let mut case = |name: &str| reader.read(&mut cx.console, |book, _| Ok(book.find_supplier(name)?));
+        let mut about = |name: &str| {
+            reader.read(&mut cx.console, |snapshot, today| {
+                let book = snapshot.machine.book()?;
+                Ok((supplier_key(book.id, &snapshot.find_supplier(name)?), today, book.settings.currency.clone()))
+            })
+        };
         reader.store()?;
         match self {
-            Self::Order { name } => match sandbox.order(&case(&name)?) {
-                Ok(order) => {
-                    let report = json!({ "outcome": "accepted", "order": order });
-                    cx.console.report(&report, || vec![format!("The sandbox ERP took the order, as {order}.")])?;
-                }
-                Err(Failure { trouble: Trouble::Rejected, message, .. }) => {
-                    let report = json!({ "outcome": "blocked", "reason": message });
-                    cx.console.report(&report, || vec![format!("The sandbox ERP refused the order: {message}.")])?;
-                    return Ok(Exit::Refused);
-                }
-                Err(failure) => return Err(unanswered(failure).into()),
-            },
+            Self::Order { name } => {
+                let (key, date, currency) = about(&name)?;
+                return by_hand(cx, sandbox, &key, "order", |supplier| Deed::Order {
+                    supplier,
+                    date,
+                    currency,
+                    lines: vec![],
+                });
+            }
+            Self::Unblock { name } => {
+                let key = about(&name)?.0;
+                return by_hand(cx, sandbox, &key, "change", |supplier| Deed::Standing {
+                    supplier,
+                    blocks: None,
+                    is_disabled: false,
+                });
+            }
             Self::Show { name } => {
                 let records: Vec<_> = match name {
-                    Some(name) => vec![sandbox.supplier(&case(&name)?).map_err(unanswered)?],
-                    None => sandbox.suppliers().map_err(unanswered)?.collect(),
+                    Some(name) => vec![sandbox.record(&about(&name)?.0).map_err(unanswered)?],
+                    None => sandbox.all().map_err(unanswered)?.collect(),
                 };
                 cx.console.report_any(&records, || {
                     let mut lines =
@@ -74,8 +87,34 @@ impl Command {
     }
 }
 
-fn row(Record { record, name, blocks, is_disabled, attachments, orders }: &Record) -> [String; 5] {
-    let blocked =
-        if *is_disabled { "disabled".to_owned() } else { blocks.map_or("no".to_owned(), |blocks| blocks.to_string()) };
-    [record.clone(), name.clone(), blocked, attachments.len().to_string(), orders.len().to_string()]
+fn by_hand(
+    cx: &mut Context,
+    mut sandbox: Sandbox,
+    key: &str,
+    what: &str,
+    deed: impl FnOnce(String) -> Deed,
+) -> Result<Exit> {
+    let supplier = sandbox.record(key).map(|known| known.supplier.record.clone());
+    let (report, said, exit) = match supplier.and_then(|supplier| sandbox.by_hand(deed(supplier))) {
+        Ok(record) => {
+            (json!({ "outcome": "accepted", "record": record }), format!("took the {what}, as {record}"), Exit::Done)
+        }
+        Err(Failure { trouble: Trouble::Rejected, message, .. }) => (
+            json!({ "outcome": "blocked", "reason": message }),
+            format!("refused the {what}: {message}"),
+            Exit::Refused,
+        ),
+        Err(failure) => return Err(unanswered(failure).into()),
+    };
+    cx.console.report(&report, || vec![format!("The sandbox ERP {said}.")])?;
+    Ok(exit)
+}
+
+fn row(Record { supplier, attachments, orders }: &Record) -> [String; 5] {
+    let blocked = if supplier.is_disabled {
+        "disabled".to_owned()
+    } else {
+        supplier.blocks.map_or("no".to_owned(), |blocks| blocks.to_string())
+    };
+    [supplier.record.clone(), supplier.name.clone(), blocked, attachments.len().to_string(), orders.len().to_string()]
 }

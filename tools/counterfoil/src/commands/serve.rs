@@ -4,7 +4,7 @@ use anyhow::{Context as _, Result};
 use axum::{Json, Router, http::StatusCode, routing::get};
 use clap::Args;
 use counterfoil_audit::Exit;
-use counterfoil_runtime::{Ports, World, Writer};
+use counterfoil_runtime::{World, Writer};
 use parking_lot::Mutex;
 use serde_json::json;
 
@@ -23,7 +23,8 @@ pub struct Arguments {
 
 /// The lock is held for a sweep only, so that other commands take turns with it.
 fn sweep(folder: &Path, world: World) -> counterfoil_runtime::Result<()> {
-    Writer::open(folder, world, &|_| ())?.sweep(&mut Ports::embedded(folder), &|_, _| ())
+    let mut writer = Writer::open(folder, world, &|_| ())?;
+    writer.sweep(&mut writer.ports(folder)?, &|_, _| ())
 }
 
 pub fn run(Arguments { listen, every }: Arguments, cx: &mut Context) -> Result<Exit> {

@@ -1,12 +1,15 @@
 //! The program, run as a user runs it.
 #![cfg(test)]
 
+mod agents;
 mod caching;
 mod crashing;
 mod explaining;
+mod fake_model;
 mod forging;
 mod importing;
 mod lifecycle;
+mod onboarding;
 mod signing;
 
 use std::{
@@ -143,6 +146,9 @@ fn the_demo_runs_and_its_book_replays() {
     let office = Office::empty();
     let demo = office.json("demo book --no-serve");
     assert_eq!(office.json("replay --seal book/demo.seal")["digest"], demo["digest"]);
+    let hold = &office.json("why 'Quillon Haulage' --as-of 2028-01-08")["holds"][0];
+    assert_eq!((&hold["since"], office.holds("'Quillon Haulage' --as-of 2028-01-09").len()), (&json!("2028-01-04"), 0));
+    assert_eq!(office.json("queue")[0]["name"], "Vostrel Maritime Ltd");
     office.turns_away("demo book --no-serve", "not empty");
 }
 

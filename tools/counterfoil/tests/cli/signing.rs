@@ -1,5 +1,5 @@
 use counterfoil_commands::approvals::{self, Sign, Verdict};
-use counterfoil_runtime::{Given, SystemClock, World, Writer};
+use counterfoil_runtime::{Given, World, Writer};
 
 use super::*;
 
@@ -27,11 +27,7 @@ fn a_release_needs_another_persons_own_signature_on_an_open_proposal() {
     let proposal = waiting["position"].as_u64().unwrap();
     assert_eq!(code(&office.json_exits(4, "approve Acme --reason mine")), "self-approval");
 
-    let world = World {
-        registry: counterfoil_projections::registry(),
-        keys: KeyRing(office.path("keys")),
-        clock: std::sync::Arc::new(SystemClock),
-    };
+    let world = World::real(KeyRing(office.path("keys")));
     let mut writer = Writer::open(&office.path("book"), world, &|_| ()).unwrap();
     let message = approvals::message(
         writer.book().unwrap().id,

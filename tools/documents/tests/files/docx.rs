@@ -27,7 +27,8 @@ fn headers_tables_and_boxes_are_read_in_order() {
         ["Top", "Acme", "1 Road", "Insured", "Boxed", "Foot"].map(|words| paragraph("", words));
     let boxed = format!("<w:txbxContent>{inside}</w:txbxContent>");
     let xml = format!(
-        "<w:tbl><w:tr><w:tc>{key}</w:tc><w:tc>{name}{street}</w:tc></w:tr></w:tbl><w:Choice>{boxed}</w:Choice><w:Fallback>{boxed}</w:Fallback>"
+        "<w:tbl><w:tr><w:tc>{key}</w:tc><w:tc>{name}{street}</w:tc></w:tr></w:tbl>\
+        <w:Choice>{boxed}</w:Choice><w:Fallback>{boxed}</w:Fallback>"
     );
     let part = open(&package(&[("word/footer1.xml", &foot), ("word/document.xml", &xml), ("word/header1.xml", &top)]));
     assert_eq!(part.text, "Top\n\n| Insured | Acme |\n|  | 1 Road |\n\n\nBoxed\n\nFoot\n\n");

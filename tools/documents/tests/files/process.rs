@@ -74,7 +74,7 @@ proptest! {
         is_pdf: bool,
         edits in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..6),
     ) {
-        let mut bytes = if is_pdf { pdf::page(&pdf::text(72, 700, "Hello"), "") } else { docx::body("<w:p><w:r><w:t>Hello</w:t></w:r></w:p>") };
+        let mut bytes = if is_pdf { pdf::page(&pdf::text(72, 700, "Hello"), "") } else { docx::body("<w:t>Hello</w:t>") };
         for (place, byte) in edits {
             *place.get_mut(&mut bytes) = byte;
         }

@@ -18,7 +18,8 @@ fn table() -> GrayImage {
         [40, 180, 320].into_iter().zip(cells).map(|(x, words)| pdf::text(x, y, words)).collect::<String>()
     };
     let content = format!(
-        "0.9997 0.026 -0.026 0.9997 0 0 cm 36 54 360 18 re 176 54 140 36 re 36 54 360 36 re S 36 90 360 18 re f {} {} 1 g {}",
+        "0.9997 0.026 -0.026 0.9997 0 0 cm 36 54 360 18 re 176 54 140 36 re 36 54 360 36 re S \
+        36 90 360 18 re f {} {} 1 g {}",
         row(78, ["General Liability", "01/31/2028", "X"]),
         row(60, ["Automobile", "02/29/2028", "Y"]),
         row(96, ["Coverage", "Expiration", "Additional"]),

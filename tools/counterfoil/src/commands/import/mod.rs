@@ -1,4 +1,5 @@
 mod summary;
+mod watchlist;
 
 use std::path::PathBuf;
 
@@ -29,6 +30,8 @@ const LIMIT_MEGABYTES: u64 = 200;
 pub enum Command {
     /// Suppliers: name, and any of id, email, country, tax id, risk tier and insurance expiry
     Suppliers(Arguments),
+    /// Sanctions lists: OFAC's CSV files, the UN's XML, FollowTheMoney JSON lines, or a plain list of names
+    Watchlist(watchlist::Arguments),
 }
 
 #[derive(Args, Debug)]
@@ -61,7 +64,10 @@ type Inputs = (Given, Vec<Given>);
 
 impl Command {
     pub fn run(self, cx: &mut Context) -> Result<Exit> {
-        let Self::Suppliers(Arguments { files, columns, dates, sheet, dry_run }) = self;
+        let Arguments { files, columns, dates, sheet, dry_run } = match self {
+            Self::Suppliers(arguments) => arguments,
+            Self::Watchlist(arguments) => return watchlist::run(arguments, cx),
+        };
         let (options, mut lists) = (Options { columns, sheet }, vec![]);
         for path in &files {
             let file = cx.file(path, LIMIT_MEGABYTES)?;

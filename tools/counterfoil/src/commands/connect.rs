@@ -1,0 +1,99 @@
+use anyhow::Result;
+use clap::{Args, Subcommand};
+use counterfoil_audit::{Exit, Problem};
+use counterfoil_commands::{book, effects::Port, parts::Connect};
+use counterfoil_connectors::http;
+use counterfoil_models::{Provider, Request, Settings};
+
+use crate::{
+    context::{Context, words},
+    desk::{Desk, Outcome, Receipt},
+};
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// A language model. Its key, if it needs one, is read from COUNTERFOIL_MODEL_KEY and never stored
+    Model(ModelArguments),
+}
+
+#[derive(Args, Debug)]
+pub struct ModelArguments {
+    /// The API's base, such as https://api.openai.com/v1; or `rules`, to go back to the rule-based default
+    url: String,
+    /// The model's name [default: the server's only one]
+    #[arg(long, value_parser = words)]
+    model: Option<String>,
+    /// openai (or any compatible server), gemini or anthropic [default: by the URL]
+    #[arg(long)]
+    provider: Option<Provider>,
+    /// [default: the provider's own, since some models take no other]
+    #[arg(long, value_parser = |typed: &str| typed.parse::<f64>().map(|_| typed.to_owned()))]
+    temperature: Option<String>,
+}
+
+impl ModelArguments {
+    /// Asks the model one small question, with a schema, as the agents will.
+    fn checked(self, cx: &Context) -> Result<Settings> {
+        let mut url =
+            http::checked_url(&self.url).map_err(|why| Problem::new(format!("that address will not do: {why}")))?;
+        let provider = self.provider.unwrap_or(match url.host_str() {
+            Some("api.anthropic.com") => Provider::Anthropic,
+            Some("generativelanguage.googleapis.com") if !url.path().contains("openai") => Provider::Gemini,
+            _ => Provider::OpenAi,
+        });
+        let base = url
+            .path()
+            .trim_end_matches('/')
+            .trim_end_matches("/chat/completions")
+            .trim_end_matches("/messages")
+            .to_owned();
+        let usual = if provider == Provider::Gemini { "/v1beta" } else { "/v1" };
+        url.set_path(&format!("{}/", if base.is_empty() { usual } else { &base }));
+
+        let mut settings = Settings {
+            provider,
+            url: url.into(),
+            model: self.model.unwrap_or_default(),
+            temperature: self.temperature,
+        };
+        let unreachable = |message| {
+            Problem::new(format!("the model was not connected: {message}"))
+                .hint("check the URL, --model and COUNTERFOIL_MODEL_KEY")
+        };
+        if settings.model.is_empty() {
+            let offered =
+                (cx.host.models)(settings.clone()).offered().map_err(|failure| unreachable(failure.message))?;
+            let [only] = offered.as_slice() else {
+                let some = offered[..offered.len().min(20)].join(", ");
+                return Err(Problem::new(format!("the server offers {} models", offered.len()))
+                    .hint(format!("choose with --model: {some}"))
+                    .into());
+            };
+            settings.model = counterfoil_readers::text::tidy(only);
+        }
+        (cx.host.models)(settings.clone())
+            .complete(&Request::probe(&settings))
+            .map_err(|failure| unreachable(failure.message))?;
+        Ok(settings)
+    }
+}
+
+impl Command {
+    pub fn run(self, cx: &mut Context) -> Result<Exit> {
+        let Self::Model(arguments) = self;
+        cx.reader().store()?;
+        let settings = (arguments.url != "rules").then(|| arguments.checked(cx)).transpose()?;
+        let done = settings.as_ref().map_or("The agents are rule-based again.".to_owned(), |Settings { model, url, .. }| {
+            format!("The agents now ask {model} at {url}. It is sent the text of certificates, with contact and bank details redacted.")
+        });
+        let mut desk = Desk::open(cx)?;
+        let blob = settings.map(|settings| desk.writer.private(&settings)).transpose()?;
+        let step = desk.give(
+            book::CASE,
+            &Connect { port: Port::Model, settings: blob.as_ref().map(|blob| blob.address()) },
+            blob,
+        )?;
+        desk.ports = desk.writer.ports(&cx.folder)?;
+        desk.finish_with(cx, &Receipt::of(&step, Outcome::Accepted)?, &done)
+    }
+}
