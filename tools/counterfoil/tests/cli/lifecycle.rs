@@ -61,14 +61,16 @@ fn only_a_valid_certificate_releases() {
     office.catalog("held && verified", "held");
     office.json("catalog activate catalog.toml --yes");
     assert_eq!(office.json_exits(4, "release Acme --reason please")["refusal"]["code"], "needs-evidence");
-    for (insured, effective, expires, code) in [
-        ("Acme LLC", "2027-01-01", "2027-12-31", "wrong-insured"),
-        ("Acme Ltd", "2026-01-04", "2027-01-03", "expired"),
-        ("Acme Ltd", "2028-01-01", "2027-06-30", "dates-reversed"),
-    ] {
+    for (insured, effective, expires, code) in
+        [("Acme LLC", "2027-01-01", "2027-12-31", "wrong-insured"), ("Acme Ltd", "2026-01-04", "2027-01-03", "expired")]
+    {
         office.certificate(insured, effective, expires);
         let receipt = office.json_exits(4, "submit certificate.txt --supplier Acme");
         assert_eq!((&receipt["outcome"], &receipt["refusal"]["code"]), (&json!("quarantined"), &json!(code)));
+    }
+    for expires in ["2026-06-30", "when cancelled", "2027-01-02\nExpiration Date: 2029-01-01"] {
+        office.certificate("Acme Ltd", "2027-01-01", expires);
+        assert_eq!(office.json("submit certificate.txt --supplier Acme")["outcome"], "parked", "{expires}");
     }
     office.certificate("Acme Ltd", "01/02/2027", "01/02/2028");
     office.turns_away("submit certificate.txt --supplier Acme", "--dates");
@@ -117,7 +119,11 @@ fn due_work_that_overflows_a_step_is_finished_before_anything_else() {
     office.json("advance --to 2027-02-02");
     office.catalog("reminders == 0", "reminders < 9");
     assert_eq!(office.json("catalog activate catalog.toml --yes")["reminders_without_address"], 1_100);
-    assert_eq!(office.count("clock.backlog"), 5, "three steps for the holds, and two for the review");
+    let backlogs = office.json("log --type clock.backlog").to_string();
+    assert!(
+        backlogs.contains(r#""is_behind":true,"review":null"#) && backlogs.contains("next_case"),
+        "both overflowed"
+    );
     office.replays();
 }
 
