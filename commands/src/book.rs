@@ -33,6 +33,7 @@ pub struct Book {
     pub parts: BTreeMap<Port, Digest>,
     /// What agents have used today.
     pub spent: Spent,
+    pub mailed: Mailed,
     pub today: Date,
     /// No input but a tick may come at or after this time.
     pub day_ends: Time,
@@ -42,6 +43,24 @@ pub struct Book {
     pub review: Option<clock::ReviewCursor>,
     /// How many cases have been opened, by the word that their names begin with.
     pub opened: BTreeMap<String, u64>,
+}
+
+/// How many mails have left in the hour that began at `since`.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Mailed {
+    since: Time,
+    count: u64,
+}
+
+impl Mailed {
+    pub fn in_hour_of(self, time: Time) -> u64 {
+        if time.0.abs_diff(self.since.0) < 3_600_000 { self.count } else { 0 }
+    }
+
+    pub(crate) fn count(&mut self, time: Time) {
+        let count = self.in_hour_of(time) + 1;
+        *self = Self { since: if count == 1 { time } else { self.since }, count };
+    }
 }
 
 impl Row for Book {

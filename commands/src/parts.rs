@@ -3,13 +3,15 @@
 use counterfoil_ledger::Digest;
 use serde::{Deserialize, Serialize};
 
-use crate::{At, Decision, Event, Input, Registry, Result, State, book, effects::Port, people};
+use crate::{At, Decision, Event, Input, Registry, Result, State, book, clock, effects::Port, people};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Connect {
     pub port: Port,
     /// A private blob that only connectors read. It never holds a secret. `None` goes back to the default.
     pub settings: Option<Digest>,
+    /// Whether every case is looked at again, to bring the part up to date.
+    pub catches_up: bool,
 }
 
 impl Input for Connect {
@@ -17,7 +19,8 @@ impl Input for Connect {
         cx.require_case(book::CASE)?;
         people::acting(cx)?;
         self.settings.iter().try_for_each(|&settings| cx.require_blob(settings))?;
-        cx.answer(Connected { port: self.port, settings: self.settings }).map(drop)
+        let connected = cx.answer(Connected { port: self.port, settings: self.settings })?;
+        if self.catches_up { clock::review(cx, self.port.name(), connected) } else { Ok(()) }
     }
 }
 

@@ -39,8 +39,9 @@ fn each_story_still_makes_its_book() {
 
 #[test]
 fn every_type_of_entry_is_in_a_book_and_can_be_told() {
-    // A backlog takes thousands of entries, and no revision exists yet. The program's own tests have both.
-    let mut seen = BTreeSet::from(["clock.backlog", "revision.activate", "revision.activated"].map(String::from));
+    // These take thousands of entries, a revision, a server or a folder's path. The program's own tests have them.
+    let elsewhere = "clock.backlog revision.activate revision.activated watchlist.remote-change mail.received mail.note mail.bounced";
+    let mut seen: BTreeSet<_> = elsewhere.split(' ').map(String::from).collect();
     for name in BOOKS {
         let store = Folder::at(folder(name).join("book"));
         let folded = Folded::open(store.clone(), None, registry(), &mut |_, _| Ok(())).unwrap();

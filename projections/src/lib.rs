@@ -7,6 +7,7 @@
 mod as_of;
 mod error;
 mod fingerprint;
+pub mod held_days;
 mod lookup;
 mod news;
 pub mod outbox;

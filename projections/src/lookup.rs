@@ -8,7 +8,10 @@ use counterfoil_commands::{
 };
 use counterfoil_ledger::Digest;
 
-use crate::{Error, Result, Snapshot, views::Listing};
+use crate::{
+    Error, Result, Snapshot,
+    views::{Listing, Thread},
+};
 
 const LOOKALIKES: usize = 10;
 const SUGGESTIONS: usize = 5;
@@ -53,6 +56,14 @@ impl Snapshot<'_> {
 
     fn listed(&self, prefix: &str) -> Result<Vec<Arc<Listing>>> {
         Ok(self.state().rows(prefix)?.into_iter().map(|(_, listing)| listing).collect())
+    }
+
+    pub fn cases_with_email(&self, address: &str) -> Result<Vec<String>> {
+        Ok(self.listed(&Listing::email_prefix(address))?.iter().map(|listing| listing.case.clone()).collect())
+    }
+
+    pub fn case_of_thread(&self, thread: &str) -> Result<Option<String>> {
+        Ok(self.state().get::<Thread>(thread)?.map(|thread| thread.case.clone()))
     }
 
     /// The suppliers and applicants that have this name, in some spelling.

@@ -83,6 +83,7 @@ fn delivery_in_words(delivery: Delivery) -> &'static str {
         Delivery::Withheld => "withheld by the catalog",
         Delivery::Waiting => "waiting to be sent",
         Delivery::WrittenNotSent => "written, not sent",
+        Delivery::Bounced => "bounced",
         Delivery::Sent => "sent",
     }
 }

@@ -4,6 +4,7 @@ use counterfoil_commands::{
     Blobs, Date, Registry, Result, Row, State,
     book::{self, Book},
     clock::DayBegan,
+    effects::{Port, Requested},
     names,
     policy::Decided,
     private,
@@ -51,7 +52,17 @@ impl Row for UnsentMail {
     const TABLE: &'static str = "unsent-mail";
 }
 
-/// A supplier, by its name, id, tax id or a bank account that it has had, and then by its case.
+/// The case that a reminder was sent for, by the first digits of its effect's id.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Thread {
+    pub case: String,
+}
+
+impl Row for Thread {
+    const TABLE: &'static str = "threads";
+}
+
+/// A supplier, by its name, id, tax id, email address or a bank account that it has had, and then by its case.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Listing {
     pub case: String,
@@ -74,13 +85,21 @@ impl Listing {
         format!("tax {}\0", names::key(tax_id).replace(' ', ""))
     }
 
+    pub fn email_prefix(address: &str) -> String {
+        format!("mail {address}\0")
+    }
+
     pub fn account_prefix(account: Digest) -> String {
         format!("bank {account}\0")
     }
 
     fn keys(case: &str, profile: &Profile) -> impl Iterator<Item = String> {
         let by_name = format!("{}{}\0{case}", Self::BY_NAME, names::key(&profile.name));
-        let prefixes = [profile.id.as_deref().map(Self::id_prefix), profile.tax_id.as_deref().map(Self::tax_prefix)];
+        let prefixes = [
+            profile.id.as_deref().map(Self::id_prefix),
+            profile.tax_id.as_deref().map(Self::tax_prefix),
+            profile.email.as_deref().map(Self::email_prefix),
+        ];
         prefixes.into_iter().flatten().map(move |prefix| prefix + case).chain([by_name])
     }
 }
@@ -116,6 +135,13 @@ pub(crate) fn register(registry: &mut Registry) {
     });
     registry.listen(|state, ChaseEnded {}, entry, _| {
         state.remove::<UnsentMail>(&entry.case);
+        Ok(())
+    });
+
+    registry.table::<Thread>().listen(|state, Requested { id, port, .. }, entry, _| {
+        if port == Port::Mail {
+            state.put(id.short(), Thread { case: entry.case.to_string() });
+        }
         Ok(())
     });
 

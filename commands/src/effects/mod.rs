@@ -35,13 +35,17 @@ pub enum Port {
     Screener,
 }
 
-impl std::fmt::Display for Port {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.serialize(f)
-    }
-}
-
 impl Port {
+    /// Also the topic of the review that brings a new part up to date.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Erp => "erp",
+            Self::Mail => "mail",
+            Self::Model => "model",
+            Self::Screener => "screener",
+        }
+    }
+
     /// Whether its effects only ask questions. A person can answer those instead, so they never become dead letters.
     pub fn only_asks(self) -> bool {
         matches!(self, Self::Model | Self::Screener)

@@ -3,9 +3,9 @@
 use counterfoil_ledger::Digest;
 use serde::{Deserialize, Serialize};
 
-use super::{Blocks, HoldKind, Stage, Supplier};
+use super::{Blocks, HoldKind, Stage, Supplier, erp};
 use crate::{
-    At, Date, Decision, Event, Registry, Result, State,
+    At, Date, Decision, Event, Registry, Result, State, book,
     effects::{self, Action, Port, Precedence},
 };
 
@@ -16,16 +16,30 @@ pub struct ErpReceipt {
     pub record: Digest,
     /// The write was found in the ERP, from an attempt whose answer was lost, and was not sent again.
     pub was_found: bool,
-    /// How a supplier stood that the ERP already had.
+    /// A block that the ERP had, and that the ledger did not place. It was left as it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub found: Option<Found>,
 }
 
 /// A supplier's standing in the ERP.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Found {
     pub blocks: Option<Blocks>,
     pub is_disabled: bool,
+}
+
+impl Found {
+    pub fn and(self, other: Self) -> Self {
+        let blocks = self.blocks.into_iter().chain(other.blocks).reduce(Blocks::and);
+        Self { blocks, is_disabled: self.is_disabled || other.is_disabled }
+    }
+
+    /// What it restricts that `other` does not, if anything.
+    pub fn beyond(self, other: Self) -> Option<Self> {
+        let blocks = self.blocks.filter(|_| self.and(other).blocks != other.blocks);
+        Some(Self { blocks, is_disabled: self.is_disabled && !other.is_disabled })
+            .filter(|extra| *extra != Self::default())
+    }
 }
 
 /// How a person settled which of the ERP's suppliers one of ours is.
@@ -37,17 +51,11 @@ pub enum Choice {
     New,
 }
 
-/// Every ERP action ends the same way.
-macro_rules! erp_action {
-    ($name:literal) => {
-        const NAME: &'static str = $name;
-        const PORT: Port = Port::Erp;
-        type Answer = ErpReceipt;
-
-        fn answered(self, receipt: ErpReceipt, cx: &mut Decision, _: u64) -> Result<()> {
-            cx.require_blob(receipt.record)
-        }
-    };
+impl ErpReceipt {
+    fn take(self, cx: &mut Decision, cause: u64) -> Result<()> {
+        cx.require_blob(self.record)?;
+        self.found.map_or(Ok(()), |found| erp::adopt(cx, cause, found))
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -57,7 +65,14 @@ pub struct CreateSupplier {
 }
 
 impl Action for CreateSupplier {
-    erp_action!("create-supplier");
+    const NAME: &'static str = "create-supplier";
+    const PORT: Port = Port::Erp;
+    const REPLACES_EARLIER: bool = true;
+    type Answer = ErpReceipt;
+
+    fn answered(self, receipt: ErpReceipt, cx: &mut Decision, cause: u64) -> Result<()> {
+        receipt.take(cx, cause)
+    }
 
     fn precedence(&self) -> Precedence {
         Precedence::Founds
@@ -72,7 +87,13 @@ pub struct AttachEvidence {
 }
 
 impl Action for AttachEvidence {
-    erp_action!("attach-evidence");
+    const NAME: &'static str = "attach-evidence";
+    const PORT: Port = Port::Erp;
+    type Answer = ErpReceipt;
+
+    fn answered(self, receipt: ErpReceipt, cx: &mut Decision, cause: u64) -> Result<()> {
+        receipt.take(cx, cause)
+    }
 }
 
 /// Sets the supplier in the ERP to what its holds add up to.
@@ -81,11 +102,27 @@ pub struct SetStanding {
     pub blocks: Option<Blocks>,
     pub holds: Vec<HoldKind>,
     pub is_retired: bool,
+    /// The most that earlier requests can have set. Anything more in the ERP is a person's doing, and must stay.
+    #[serde(default)]
+    pub ours: Found,
+}
+
+impl SetStanding {
+    pub fn wanted(&self) -> Found {
+        Found { blocks: self.blocks, is_disabled: self.is_retired }
+    }
 }
 
 impl Action for SetStanding {
-    erp_action!("set-standing");
+    const NAME: &'static str = "set-standing";
+    const PORT: Port = Port::Erp;
     const REPLACES_EARLIER: bool = true;
+    type Answer = ErpReceipt;
+
+    fn answered(self, receipt: ErpReceipt, cx: &mut Decision, cause: u64) -> Result<()> {
+        cx.emit(cx.case, cause, erp::Confirmed { standing: self.wanted() })?;
+        receipt.take(cx, cause)
+    }
 
     fn precedence(&self) -> Precedence {
         if self.blocks.is_some() || self.is_retired { Precedence::Restricts } else { Precedence::InTurn }
@@ -98,7 +135,14 @@ pub(super) fn set_standing(cx: &mut Decision, case: &str, cause: u64) -> Result<
         return Ok(());
     }
     let holds = supplier.holds.iter().map(|hold| hold.kind).collect();
-    let standing = SetStanding { blocks: supplier.blocks(), holds, is_retired: supplier.retired.is_some() };
+    let mut ours = supplier.in_erp;
+    // One that has had no answer may have got through all the same.
+    for unanswered in
+        effects::open_in(cx.state(), case)?.iter().filter(|effect| effect.request.action == SetStanding::NAME)
+    {
+        ours = unanswered.request.read::<SetStanding>().map(|earlier| ours.and(earlier.ours).and(earlier.wanted()))?;
+    }
+    let standing = SetStanding { blocks: supplier.blocks(), holds, is_retired: supplier.retired.is_some(), ours };
     effects::request(cx, case, cause, &standing).map(drop)
 }
 
@@ -138,6 +182,7 @@ pub enum Delivery {
     Waiting,
     WrittenNotSent,
     Sent,
+    Bounced,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -147,6 +192,9 @@ pub struct ReminderWritten {
 
 impl Event for ReminderWritten {
     fn apply(&self, state: &mut State, at: &At) -> Result<()> {
+        if self.is_sent {
+            book::update(state, |book| book.mailed.count(at.time))?;
+        }
         state.update(at.case, |supplier: &mut Supplier| {
             if let Some(chase) = &mut supplier.insurance.chase {
                 chase.delivery = if self.is_sent { Delivery::Sent } else { Delivery::WrittenNotSent };

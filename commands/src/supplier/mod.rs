@@ -16,9 +16,11 @@ pub mod actions;
 pub mod bank;
 pub mod commands;
 mod cover;
+pub mod erp;
 pub mod holds;
 pub mod import;
 pub mod insurance;
+pub mod mail;
 pub mod reading;
 pub mod release;
 pub mod reminder;
@@ -66,6 +68,10 @@ pub struct Supplier {
     /// Private blobs with its bank accounts, and with those that wait for a call-back.
     pub accounts: Vec<Digest>,
     pub unconfirmed_accounts: Vec<Digest>,
+    /// What the ERP was last confirmed to have.
+    pub in_erp: actions::Found,
+    /// Private blobs with the ERP's records that a reconciliation has already reported.
+    pub reported_records: Vec<Digest>,
 }
 
 /// Only an active supplier is in the ERP.
@@ -90,6 +96,11 @@ impl Supplier {
     /// What the holds add up to.
     pub fn blocks(&self) -> Option<Blocks> {
         self.holds.iter().map(|hold| hold.blocks).reduce(Blocks::and)
+    }
+
+    /// What the ERP should have.
+    pub fn standing(&self) -> actions::Found {
+        actions::Found { blocks: self.blocks(), is_disabled: self.retired.is_some() }
     }
 
     pub fn can_buy(&self) -> bool {
@@ -125,7 +136,9 @@ pub(crate) fn register(registry: &mut Registry) {
     waiver::register(registry);
     watchlist::register(registry);
 
+    erp::register(registry);
     holds::register(registry);
+    mail::register(registry);
     import::register(registry);
     insurance::register(registry);
     retirement::register(registry);

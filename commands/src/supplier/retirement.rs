@@ -27,15 +27,19 @@ impl Input for Retire {
     fn decide(self, cx: &mut Decision) -> Result<()> {
         people::acting(cx)?;
         cx.require_blob(self.reason)?;
-        if concerned(cx)?.retired.is_some() {
-            return Ok(());
-        }
-        let retired = cx.answer(Retired { on: cx.today()? })?;
-        if concerned(cx)?.insurance.chase.is_some() {
-            reminder::end_chase(cx, cx.case, retired)?;
-        }
-        after_change(cx, cx.case, retired)
+        retire(cx, cx.input)
     }
+}
+
+pub(super) fn retire(cx: &mut Decision, cause: u64) -> Result<()> {
+    if concerned(cx)?.retired.is_some() {
+        return Ok(());
+    }
+    let retired = cx.emit(cx.case, cause, Retired { on: cx.today()? })?;
+    if concerned(cx)?.insurance.chase.is_some() {
+        reminder::end_chase(cx, cx.case, retired)?;
+    }
+    after_change(cx, cx.case, retired)
 }
 
 /// Any hold that is due comes first, so that the ERP is never open in between.

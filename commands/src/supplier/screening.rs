@@ -79,8 +79,9 @@ impl Screening {
 
 /// Asks for the supplier to be screened. False if the book has nothing to screen against.
 pub(super) fn request(cx: &mut Decision, case: &str, cause: u64) -> Result<bool> {
-    let list_version = watchlist::in_force(cx.state())?.version;
-    let can_screen = list_version > 0 || cx.book()?.parts.contains_key(&Port::Screener);
+    let (list_version, has_lists) =
+        watchlist::in_force(cx.state()).map(|known| (known.version, !known.lists.is_empty()))?;
+    let can_screen = has_lists || cx.book()?.parts.contains_key(&Port::Screener);
     if can_screen {
         let profile = cx.state().row::<Supplier>(case)?.profile;
         effects::request(cx, case, cause, &Screen { profile, list_version })?;

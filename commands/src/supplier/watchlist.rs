@@ -4,10 +4,11 @@ use counterfoil_ledger::Digest;
 use serde::{Deserialize, Serialize};
 
 use super::{Stage, Supplier, screening, submission};
-use crate::{At, Decision, Event, Input, Registry, Result, Row, State, clock, error::require, people};
+use crate::{At, Decision, Event, Input, Registry, Result, Row, State, clock, effects::Port, error::require, people};
 
 pub const CASE: &str = "watchlists";
-const REVIEW: &str = "watchlists";
+/// New lists and a new screener call for the same review.
+const REVIEW: &str = Port::Screener.name();
 
 /// The lists in force. The table has this one row.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -15,6 +16,8 @@ pub struct Watchlists {
     /// Rises with each import.
     pub version: u64,
     pub lists: Vec<Watchlist>,
+    /// The digest of the version that a remote screener last gave for its own lists.
+    pub remote: Option<Digest>,
 }
 
 impl Row for Watchlists {
@@ -54,23 +57,42 @@ impl Input for ImportLists {
             .flat_map(|list| &list.chunks)
             .chain(&self.files)
             .try_for_each(|&blob| cx.require_blob(blob))?;
-        let updated = cx.answer(ListsUpdated { version: in_force(cx.state())?.version + 1, lists: self.lists })?;
+        let updated =
+            cx.answer(ListsUpdated { version: in_force(cx.state())?.version + 1, lists: self.lists, remote: None })?;
         clock::review(cx, REVIEW, updated)
     }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+pub struct RemoteChanged {
+    pub version: Digest,
+}
+
+impl Input for RemoteChanged {
+    fn decide(self, cx: &mut Decision) -> Result<()> {
+        cx.require_case(CASE)?;
+        let updated = cx.answer(ListsUpdated {
+            version: in_force(cx.state())?.version + 1,
+            lists: vec![],
+            remote: Some(self.version),
+        })?;
+        if cx.book()?.parts.contains_key(&Port::Screener) { clock::review(cx, REVIEW, updated) } else { Ok(()) }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
 pub struct ListsUpdated {
+    pub remote: Option<Digest>,
     pub version: u64,
     pub lists: Vec<Watchlist>,
 }
 
 impl Event for ListsUpdated {
     fn apply(&self, state: &mut State, _: &At) -> Result<()> {
-        state.upsert(CASE, |Watchlists { version, lists }| {
+        state.upsert(CASE, |Watchlists { version, lists, remote }| {
             lists.retain(|known| self.lists.iter().all(|new| new.source != known.source));
             lists.extend(self.lists.iter().cloned());
-            *version = self.version;
+            (*version, *remote) = (self.version, self.remote.or(*remote));
         })
     }
 }
@@ -85,12 +107,13 @@ fn screen_again(cx: &mut Decision, case: &str, cause: u64) -> Result<()> {
     Ok(())
 }
 
-kinds!(ImportLists = "watchlist.import", ListsUpdated = "watchlist.updated");
+kinds!(ImportLists = "watchlist.import", RemoteChanged = "watchlist.remote-change", ListsUpdated = "watchlist.updated");
 
 pub(super) fn register(registry: &mut Registry) {
     registry
         .table::<Watchlists>()
         .input::<ImportLists>()
+        .input::<RemoteChanged>()
         .event::<ListsUpdated>()
         .review::<Supplier>(REVIEW, screen_again);
 }

@@ -1,6 +1,7 @@
 //! Entries as plain sentences.
 
 mod agents;
+mod erp;
 mod shared;
 mod submission;
 mod supplier;
@@ -55,6 +56,7 @@ static PHRASEBOOK: LazyLock<Phrasebook> = LazyLock::new(|| {
     agents::register(&mut phrasebook);
     supplier::register(&mut phrasebook);
     submission::register(&mut phrasebook);
+    erp::register(&mut phrasebook);
     vetting::register(&mut phrasebook);
 
     phrasebook

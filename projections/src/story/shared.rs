@@ -50,7 +50,8 @@ fn book(words: &mut Phrasebook) {
     words.detail(|Connect { .. }, entry, t| Ok(format!("{} changed a connection.", t.who(entry)?)));
     words.tell(|Connected { port, settings }, _, _| {
         Ok(format!(
-            "The port {port} now uses {}.",
+            "The port {} now uses {}.",
+            port.name(),
             if settings.is_some() { "a real part" } else { "its embedded default" }
         ))
     });

@@ -50,7 +50,7 @@ fn quotes(Document { text, reading, signs, .. }: &Document, teller: &Teller) -> 
     Ok(if quotes.is_empty() { String::new() } else { format!(", which gives {}", quotes.join("; ")) })
 }
 
-fn submitted(Submit { applicant, documents, tools }: Submit, entry: &Entry, teller: &Teller) -> Result<String> {
+fn submitted(Submit { applicant, documents, tools, .. }: Submit, entry: &Entry, teller: &Teller) -> Result<String> {
     let one = |given: &Document| {
         Ok(format!("{} (SHA-256 {}){}", teller.book.text(given.name)?, given.file.short(), quotes(given, teller)?))
     };

@@ -2,7 +2,7 @@
 
 use counterfoil_commands::{
     read,
-    supplier::{actions::*, holds::*, import::*, reminder::*, retirement::*},
+    supplier::{actions::*, erp::FOUND_IN_ERP, holds::*, import::*, reminder::*, retirement::*},
 };
 use counterfoil_ledger::{Digest, Entry};
 
@@ -58,7 +58,12 @@ pub(super) fn with_reason(deed: &str, reason: Digest, entry: &Entry, teller: &Te
 
 fn holds(words: &mut Phrasebook) {
     words.tell(|Placed { kind, blocks, rule, since, .. }, entry, t| {
-        Ok(format!("A hold ({kind}) stops {blocks} from {since}. {}", t.grounds(entry, &rule)?).trim_end().to_owned())
+        let grounds = if rule == FOUND_IN_ERP {
+            "A person had placed it in the ERP.".to_owned()
+        } else {
+            t.grounds(entry, &rule)?
+        };
+        Ok(format!("A hold ({kind}) stops {blocks} from {since}. {grounds}").trim_end().to_owned())
     });
     words.tell(|Released { kind, rule }, entry, t| {
         Ok(format!("The {kind} hold was released. {}", t.grounds(entry, &rule)?).trim_end().to_owned())
@@ -77,7 +82,7 @@ fn holds(words: &mut Phrasebook) {
     words.tell(|AskRelease { reason }, entry, t| with_reason("asked for a release", reason, entry, t));
     words.tell(|Retire { reason }, entry, t| with_reason("retired the supplier", reason, entry, t));
     words.tell(|AskReinstatement { reason }, entry, t| with_reason("asked for a reinstatement", reason, entry, t));
-    words.detail(|Retired { on }, _, _| Ok(format!("The supplier is retired from {on}.")));
+    words.tell(|Retired { on }, _, _| Ok(format!("The supplier is retired from {on}.")));
     words.tell(|Reinstated {}, _, _| Ok("The supplier was reinstated.".into()));
     words.proposal(|LiftHold { .. }, _| Ok("lift the manual hold".into()));
     words.proposal(|Reinstate { .. }, _| Ok("reinstate the supplier".into()));

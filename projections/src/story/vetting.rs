@@ -20,9 +20,13 @@ fn accounts(accounts: &[Digest], teller: &Teller) -> Result<String> {
 
 pub(super) fn register(words: &mut Phrasebook) {
     words.detail(|ImportLists { .. }, entry, t| Ok(format!("{} imported sanctions lists.", t.who(entry)?)));
-    words.tell(|ListsUpdated { version, lists }, _, _| {
+    words.detail(|RemoteChanged { .. }, _, _| Ok("The remote screener has a new version of its lists.".into()));
+    words.tell(|ListsUpdated { version, lists, .. }, _, _| {
         let lists: Vec<_> = lists.iter().map(|list| format!("{} ({} entries)", list.source, list.entries)).collect();
-        Ok(format!("Version {version} of the lists brings {}.", lists.join(", ")))
+        Ok(format!(
+            "Version {version} of the lists brings {}.",
+            if lists.is_empty() { "the remote screener's update".to_owned() } else { lists.join(", ") }
+        ))
     });
     words.action(
         |Screen { .. }, _| Ok("screen the name".into()),

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use reqwest::{Client, StatusCode, Url, header::HeaderMap, redirect::Policy};
+pub use reqwest::Url;
+use reqwest::{Client, StatusCode, header::HeaderMap, redirect::Policy};
 
 use crate::Failure;
 

@@ -12,7 +12,7 @@ use counterfoil_commands::{
 };
 use counterfoil_ledger::{Blob, Digest, Entry, SecretKey};
 use counterfoil_projections::News;
-use counterfoil_runtime::{Given, Ports, Writer};
+use counterfoil_runtime::{Given, Writer, ports::Ports};
 use serde::Serialize;
 
 use crate::context::Context;

@@ -3,6 +3,7 @@
 mod commands;
 mod context;
 mod desk;
+mod mailroom;
 mod problem;
 pub mod script;
 

@@ -21,6 +21,7 @@ pub fn diagnose(error: &anyhow::Error) -> Problem {
         Some(Error::ClockGoesBack(_)) => plain.hint("to look back, give --as-of to `status` or `why`"),
         Some(Error::UnknownZone(_)) => plain.hint("give a name such as Europe/Berlin or UTC"),
         Some(Error::DoesNotReplay(_)) => plain.exit(Exit::CheckFailed).hint("`replay` says more"),
+        Some(Error::BadAddress(_)) => plain.hint("`counterfoil connect mail --help` shows the forms"),
         Some(Error::Core(error)) => plain.advised_by_core(error),
         None => plain,
     }

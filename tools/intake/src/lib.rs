@@ -73,6 +73,11 @@ impl Received {
         self.signs.as_ref().is_none_or(|signs| !signs.is_empty())
     }
 
+    /// Whether a mail's own words are worth submitting.
+    pub fn says_something(&self) -> bool {
+        self.is_tainted() || self.reading.is_certificate || !self.accounts(false).is_empty()
+    }
+
     /// The accounts that it asks to be paid to. Letterheads and mail footers carry the broker's, so there, and where
     /// there is none on file to compare with, an account counts only if the document speaks of a change.
     fn accounts(&self, expects_accounts: bool) -> Vec<Account> {

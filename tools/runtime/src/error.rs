@@ -18,6 +18,8 @@ pub enum Error {
     ClockGoesBack(Date),
     #[error("{0:?} is not a time zone")]
     UnknownZone(String),
+    #[error("that address will not do: {0}")]
+    BadAddress(String),
     #[error("the book does not replay, and so was not sealed: {0}")]
     DoesNotReplay(String),
     #[error(transparent)]

@@ -1,31 +1,139 @@
+//! From a book's settings to the connectors behind its ports. Secrets come from the environment, and only here.
+
 use std::{collections::BTreeMap, path::Path};
 
-use counterfoil_commands::{effects::Port, private};
-use counterfoil_connectors::{Connector, erp::ErpPort, mail::MailFolder, sandbox::Sandbox, screener::ListScreener};
-use counterfoil_models::{ModelPort, Settings};
+use counterfoil_commands::{Blobs, book::Book, effects::Port, private};
+use counterfoil_connectors::{
+    Connector,
+    erp::{Erp, ErpPort},
+    mail::MailFolder,
+    sandbox::Sandbox,
+    screener::ListScreener,
+};
+use counterfoil_erpnext::{ErpNext, Webhook};
+use counterfoil_mail::{Inbox, Smtp};
+use counterfoil_models::ModelPort;
+use counterfoil_yente::Yente;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{Result, Writer};
+use crate::{Error, Result, Writer};
 
-/// The connector behind each port.
-pub struct Ports(pub BTreeMap<Port, Box<dyn Connector>>);
+pub struct Ports {
+    pub connectors: BTreeMap<Port, Box<dyn Connector>>,
+    /// How many mails may leave in an hour, where they really leave.
+    pub mails_per_hour: Option<u64>,
+}
+
+fn secret(name: &str) -> Option<String> {
+    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ErpSettings {
+    ErpNext(counterfoil_erpnext::Settings),
+    Webhook { url: String },
+}
+
+impl ErpSettings {
+    pub fn erpnext(settings: counterfoil_erpnext::Settings) -> ErpNext {
+        ErpNext::new(settings, secret("COUNTERFOIL_ERP_TOKEN"))
+    }
+
+    pub fn open(&self) -> Box<dyn Erp> {
+        match self.clone() {
+            Self::ErpNext(settings) => Box::new(Self::erpnext(settings)),
+            Self::Webhook { url } => Box::new(Webhook::new(url, secret("COUNTERFOIL_ERP_TOKEN"))),
+        }
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct MailSettings {
+    pub out: Option<Outbound>,
+    pub per_hour: u64,
+    /// An IMAP URL, or a folder.
+    pub inbox: Option<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outbound {
+    Smtp {
+        url: String,
+        from: String,
+    },
+    /// The ERP's own queue.
+    Erp,
+}
+
+pub fn smtp(url: &str, from: &str) -> Result<Smtp> {
+    Smtp::new(url, from, secret("COUNTERFOIL_SMTP_PASSWORD").or(secret("COUNTERFOIL_MAIL_PASSWORD")))
+        .map_err(Error::BadAddress)
+}
+
+pub fn inbox(url: &str) -> Result<Box<dyn Inbox>> {
+    counterfoil_mail::inbox(url, secret("COUNTERFOIL_IMAP_PASSWORD").or(secret("COUNTERFOIL_MAIL_PASSWORD")))
+        .map_err(Error::BadAddress)
+}
+
+pub fn yente(settings: counterfoil_yente::Settings) -> Result<Yente> {
+    Yente::new(settings, secret("COUNTERFOIL_SCREENER_TOKEN")).map_err(Error::BadAddress)
+}
+
+/// The settings of every real part that a book is connected to.
+pub struct Parts {
+    pub erp: Option<ErpSettings>,
+    pub mail: MailSettings,
+    pub model: Option<counterfoil_models::Settings>,
+    pub screener: Option<counterfoil_yente::Settings>,
+}
+
+impl Parts {
+    pub fn of(book: &Book, blobs: &dyn Blobs) -> Result<Self> {
+        fn load<T: DeserializeOwned>(book: &Book, blobs: &dyn Blobs, port: Port) -> Result<Option<T>> {
+            Ok(book.parts.get(&port).map(|&address| private::load(blobs, address)).transpose()?)
+        }
+        Ok(Self {
+            erp: load(book, blobs, Port::Erp)?,
+            mail: load(book, blobs, Port::Mail)?.unwrap_or_default(),
+            model: load(book, blobs, Port::Model)?,
+            screener: load(book, blobs, Port::Screener)?,
+        })
+    }
+
+    /// The sandbox keeps its journal in `folder`.
+    pub fn open_erp(&self, folder: &Path) -> Box<dyn Erp> {
+        self.erp.as_ref().map_or_else(|| Box::new(Sandbox::of_book(folder)) as _, ErpSettings::open)
+    }
+}
 
 impl Writer {
+    pub fn parts(&self) -> Result<Parts> {
+        Parts::of(&*self.book()?, self.blobs())
+    }
+
     /// The parts that the book is connected to, and the embedded defaults for the rest, which keep their files in
     /// `folder`.
     pub fn ports(&self, folder: &Path) -> Result<Ports> {
-        let settings = self
-            .book()?
-            .parts
-            .get(&Port::Model)
-            .map(|&address| private::load::<Settings>(self.blobs(), address))
-            .transpose()?;
-        let connected = settings.map(|settings| (settings.clone(), (self.world.models)(settings)));
-        let ports: [(_, Box<dyn Connector>); _] = [
-            (Port::Erp, Box::new(ErpPort::new(Box::new(Sandbox::of_book(folder))))),
-            (Port::Mail, Box::new(MailFolder::of_book(folder))),
+        let parts = self.parts()?;
+        let sender: Option<Box<dyn Connector>> = match (&parts.mail.out, &parts.erp) {
+            (Some(Outbound::Smtp { url, from }), _) => Some(Box::new(smtp(url, from)?)),
+            (Some(Outbound::Erp), Some(erp)) => Some(Box::new(ErpPort::new(erp.open()))),
+            _ => None,
+        };
+        let (erp, mails_per_hour) = (parts.open_erp(folder), sender.is_some().then_some(parts.mail.per_hour));
+        let screener = parts.screener.map(yente).transpose()?;
+        let connected = parts.model.map(|settings| (settings.clone(), (self.world.models)(settings)));
+        let connectors: [(_, Box<dyn Connector>); _] = [
+            (Port::Erp, Box::new(ErpPort::new(erp))),
+            (Port::Mail, sender.unwrap_or_else(|| Box::new(MailFolder::of_book(folder)))),
             (Port::Model, Box::new(ModelPort { registry: self.world.registry.clone(), connected })),
-            (Port::Screener, Box::new(ListScreener::default())),
+            (
+                Port::Screener,
+                screener.map_or_else(|| Box::new(ListScreener::default()) as _, |yente| Box::new(yente) as _),
+            ),
         ];
-        Ok(Ports(ports.into()))
+        Ok(Ports { connectors: connectors.into(), mails_per_hour })
     }
 }

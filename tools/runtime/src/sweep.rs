@@ -10,7 +10,7 @@ use counterfoil_commands::effects::{self, Answered, Effect, Failed, Port, Preced
 use counterfoil_connectors::{Answer, Failure, Job};
 use counterfoil_ledger::Blob;
 
-use crate::{Given, Ports, Result, Writer};
+use crate::{Given, Result, Writer, ports::Ports};
 
 /// Effects that are settled and recorded together.
 const BATCH: usize = 256;
@@ -88,15 +88,18 @@ impl Writer {
         let time = self.tick()?;
         self.sync()?;
         let (book, catalog, mut attempts) = (self.book()?, self.machine.catalog(&self.store)?, vec![]);
+        let mut mails_left =
+            ports.mails_per_hour.map_or(u64::MAX, |limit| limit.saturating_sub(book.mailed.in_hour_of(time)));
         for lane in lanes {
             let (effect, port) = (&*lane[0], lane[0].request.port);
             // Simulated time stands still, so there every sweep is a new chance.
             let is_due = book.is_simulated || effect.due.is_some_and(|due| due <= time);
             let is_fresh = !setbacks.ports.contains(&port) && !setbacks.effects.contains(&effect.position);
-            let Some(connector) = ports.0.get_mut(&port).filter(|_| is_due && is_fresh) else { continue };
-            if !effect.is_open_in(&self.machine.state)? {
+            let Some(connector) = ports.connectors.get_mut(&port).filter(|_| is_due && is_fresh) else { continue };
+            if !effect.is_open_in(&self.machine.state)? || (port == Port::Mail && mails_left == 0) {
                 continue;
             }
+            mails_left -= u64::from(port == Port::Mail);
             let job = Job {
                 effect,
                 state: &self.machine.state,
@@ -113,7 +116,8 @@ impl Writer {
             }
             attempts.push((connector.name(), outcome, lane));
         }
-        let settled: BTreeMap<_, _> = ports.0.iter_mut().map(|(&port, connector)| (port, connector.settle())).collect();
+        let settled: BTreeMap<_, _> =
+            ports.connectors.iter_mut().map(|(&port, connector)| (port, connector.settle())).collect();
         let mut done = vec![];
         for (connector, outcome, lane) in attempts {
             let outcome = outcome.and_then(|answer| settled[&lane[0].request.port].clone().map(|()| answer));

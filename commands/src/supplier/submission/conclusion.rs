@@ -14,7 +14,7 @@ use crate::{
     supplier::{
         Period, Shortfall,
         actions::{self, AttachEvidence, CreateSupplier},
-        bank::AccountsRecorded,
+        bank::{self, AccountsRecorded},
         commands, concerned, insurance, release,
         requirement::Lack,
         risk::{self, Findings, Subject, Verdict},
@@ -77,6 +77,8 @@ fn accept(cx: &mut Decision, submission: &Submission, cause: u64, outcome: Outco
         if !submission.accounts.is_empty() {
             cx.emit(case, onboarded, AccountsRecorded { accounts: submission.accounts.clone() })?;
         }
+    } else if submission.doubts.contains(&Doubt::UnknownSender) {
+        bank::notice(cx, case, concluded, &submission.accounts)?;
     }
     for paper in &submission.papers {
         let periods: Vec<_> =

@@ -4,7 +4,7 @@ use counterfoil_ledger::Digest;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Applied, Concluded, Doubted, Needless, Opened, Outcome, Paper, Phase, Quarantined, Submission,
+    Applied, Concluded, Doubt, Doubted, Needless, Opened, Outcome, Paper, Phase, Quarantined, Submission,
     judgement::{Judge, Judgement},
     open_in, routing,
 };
@@ -16,6 +16,7 @@ use crate::{
     supplier::{
         Profile, SORT, Stage, Supplier, bank, commands, concerned,
         import::{Details, Registered, Updated},
+        mail,
         reading::Reading,
         risk::{self, Findings, Subject, Verdict},
     },
@@ -61,10 +62,19 @@ pub struct Applicant {
     pub lookalikes: Vec<Lookalike>,
 }
 
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct ByMail {
+    pub message: Digest,
+    /// It came from the supplier's own address, and no mail server said that this was forged.
+    pub is_known_sender: bool,
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Submit {
     /// Given for a packet.
     pub applicant: Option<Applicant>,
+    /// Given if it was taken from the mailbox, and no person handed it in.
+    pub mail: Option<ByMail>,
     pub documents: Vec<Document>,
     /// The tools that read and screened them, with their versions.
     pub tools: Vec<String>,
@@ -76,10 +86,15 @@ impl Input for Submit {
         for Document { file, name, text, accounts, .. } in &self.documents {
             [file, name].into_iter().chain(text).chain(accounts).try_for_each(|&blob| cx.require_blob(blob))?;
         }
+        self.mail.iter().try_for_each(|by_mail| cx.require_blob(by_mail.message))?;
         match &self.applicant {
             Some(applicant) => admit(cx, applicant.details)?,
             None => require(concerned(cx)?.stage == Stage::Active, "the supplier has not been onboarded")?,
         }
+        if let Some(ByMail { message, .. }) = self.mail {
+            cx.answer(mail::Received { message })?;
+        }
+        let is_from_stranger = self.mail.is_some_and(|by_mail| !by_mail.is_known_sender);
         let (catalog, supplier, submission) = (cx.catalog()?, concerned(cx)?, cx.input);
         let taint = |document: &Document| match &document.signs {
             _ if !catalog.intake.screen => None,
@@ -106,8 +121,8 @@ impl Input for Submit {
         let judge = Judge { supplier: &supplier, name: &name, catalog: &catalog, today: cx.today()? };
         let clean = || self.documents.iter().enumerate().filter(|(_, document)| taint(document).is_none());
         let accounts: Vec<_> = clean().flat_map(|(_, document)| document.accounts.clone()).collect();
-        // Restricting waits for no agent.
-        if self.applicant.is_none() {
+        // Restricting waits for no agent, but a stranger's mail restricts nobody until a person has seen it.
+        if self.applicant.is_none() && !is_from_stranger {
             bank::notice(cx, cx.case, submission, &accounts)?;
         }
         let (mut papers, mut doubts, mut was_refused) = (vec![], vec![], had_injection);
@@ -138,7 +153,7 @@ impl Input for Submit {
         }
         let (event, lookalikes, accounts) = match self.applicant {
             Some(applicant) => (commands::PACKET, applicant.lookalikes, accounts),
-            None => (if has_certificate { commands::CERTIFICATE } else { commands::OTHER_DOCUMENT }, vec![], vec![]),
+            None => (if has_certificate { commands::CERTIFICATE } else { commands::OTHER_DOCUMENT }, vec![], accounts),
         };
         let opened = cx.answer(Opened(Submission {
             position: submission,
@@ -153,7 +168,7 @@ impl Input for Submit {
             editors: vec![],
             phase: Phase::WithAgents,
         }))?;
-        for doubt in doubts {
+        for doubt in doubts.into_iter().chain(is_from_stranger.then_some(Doubt::UnknownSender)) {
             cx.answer(Doubted { submission, doubt })?;
         }
         routing::ask(cx, submission, opened)

@@ -24,6 +24,8 @@ pub enum Doubt {
     RejectedBefore { document: usize },
     #[error("the {agent} agent {setback}")]
     AgentFailed { agent: String, setback: Setback },
+    #[error("it came by mail from an address that is not the supplier's, or that was forged")]
+    UnknownSender,
     #[error("the compliance agent objects, though the requirements are met")]
     ComplianceObjects,
     #[error("no certificate or waiver covers today for the requirement {requirement}")]

@@ -43,7 +43,7 @@ pub struct Submission {
     /// The type of event that it is routed as.
     pub event: String,
     pub papers: Vec<Paper>,
-    /// A new supplier's bank accounts.
+    /// The bank accounts that it gives.
     pub accounts: Vec<Digest>,
     pub lookalikes: Vec<door::Lookalike>,
     /// Some document was tainted, and the catalog let the others go on.

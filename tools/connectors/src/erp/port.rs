@@ -3,8 +3,8 @@
 use counterfoil_commands::{
     private,
     supplier::{
-        Profile,
-        actions::{AttachEvidence, Choice, CreateSupplier, ErpReceipt, Found, Mailed},
+        Profile, Supplier,
+        actions::{AttachEvidence, Choice, CreateSupplier, ErpReceipt, Found, Mailed, SetStanding},
     },
 };
 use counterfoil_ledger::{Blob, Digest};
@@ -58,22 +58,51 @@ impl ErpPort {
         Ok(Change::Link { supplier, record })
     }
 
-    fn answer(&mut self, job: &Job, record: &str, was_found: bool, is_new: bool) -> Result<Answer, Failure> {
+    /// What the ERP blocks for this supplier beyond `ours`.
+    fn foreign_block(&mut self, job: &Job, ours: Found) -> Result<Option<Found>, Failure> {
+        let theirs = self
+            .erp
+            .reader()
+            .map(|reader| reader.supplier(&supplier_key(job.book.id, &job.effect.case)))
+            .transpose()?;
+        Ok(theirs
+            .flatten()
+            .and_then(|ErpSupplier { blocks, is_disabled, .. }| Found { blocks, is_disabled }.beyond(ours)))
+    }
+
+    /// For a write that has been carried out, at this attempt or an earlier one.
+    fn answer(
+        &mut self,
+        job: &Job,
+        record: &str,
+        was_found: bool,
+        mut found: Option<Found>,
+    ) -> Result<Answer, Failure> {
         if let Some(letter) = Letter::of(job)? {
             let message = Blob::new(letter.to_message(job, None)?);
             return Answer::new(&Mailed { message: message.address(), is_sent: true }, vec![message]);
         }
-        let mut found = None;
-        if !is_new
-            && job.action::<CreateSupplier>()?.is_some()
-            && let Some(reader) = self.erp.reader()
-        {
-            let theirs =
-                reader.supplier(&supplier_key(job.book.id, &job.effect.case))?.filter(|one| !one.has_our_standing);
-            found = theirs.map(|ErpSupplier { blocks, is_disabled, .. }| Found { blocks, is_disabled });
+        if was_found && let Some(standing) = job.action::<SetStanding>()? {
+            found = self.foreign_block(job, standing.wanted())?;
+        } else if was_found && job.action::<CreateSupplier>()?.is_some() {
+            found = self.block_from_before(job)?;
         }
         let record = job.private(&record)?;
         Answer::new(&ErpReceipt { record: record.address(), was_found, found }, vec![record])
+    }
+
+    /// The block of a supplier that has just been linked. If we have set its standing before, as when the same ERP is
+    /// connected again, the holds that we have now are taken to be ours.
+    fn block_from_before(&mut self, job: &Job) -> Result<Option<Found>, Failure> {
+        let theirs = self
+            .erp
+            .reader()
+            .map(|reader| reader.supplier(&supplier_key(job.book.id, &job.effect.case)))
+            .transpose()?;
+        let Some(ErpSupplier { blocks, is_disabled, has_our_standing, .. }) = theirs.flatten() else { return Ok(None) };
+        let ours =
+            if has_our_standing { job.state.row::<Supplier>(&job.effect.case)?.standing() } else { Found::default() };
+        Ok(Found { blocks, is_disabled }.beyond(ours))
     }
 }
 
@@ -97,7 +126,7 @@ impl Connector for ErpPort {
     }
 
     fn find(&mut self, job: &Job) -> Result<Option<Answer>, Failure> {
-        self.erp.find(&write_for(job)?)?.map(|record| self.answer(job, &record, true, false)).transpose()
+        self.erp.find(&write_for(job)?)?.map(|record| self.answer(job, &record, true, None)).transpose()
     }
 
     fn send(&mut self, job: &Job) -> Result<Answer, Failure> {
@@ -105,8 +134,17 @@ impl Connector for ErpPort {
         if let (Some(create), Change::Create { supplier, .. }) = (job.action()?, &write.change) {
             write.change = self.found(job, create, supplier.clone())?;
         }
+        let mut found = None;
+        if let Change::SetStanding { standing, .. } = &mut write.change {
+            found = self.foreign_block(job, standing.ours)?;
+            let kept = standing.wanted().and(found.unwrap_or_default());
+            (standing.blocks, standing.is_retired) = (kept.blocks, kept.is_disabled);
+        }
         match self.erp.write(&write) {
-            Ok(record) => self.answer(job, &record, false, matches!(write.change, Change::Create { .. })),
+            Ok(record) if matches!(write.change, Change::Link { .. }) => {
+                self.block_from_before(job).and_then(|found| self.answer(job, &record, false, found))
+            }
+            Ok(record) => self.answer(job, &record, false, found),
             // An ERP validates before it looks for a duplicate, so even a refusal can mean that it is done.
             Err(failure) => {
                 self.candidates = None;

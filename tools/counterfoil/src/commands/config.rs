@@ -1,13 +1,11 @@
 use anyhow::Result;
 use clap::{Args, Subcommand, ValueEnum};
 use counterfoil_audit::{Exit, Problem};
-use counterfoil_commands::{
-    book::{self, Configure},
-    effects::Port,
-    private,
+use counterfoil_commands::book::{self, Configure};
+use counterfoil_runtime::{
+    Given,
+    ports::{ErpSettings, Outbound, Parts},
 };
-use counterfoil_models::Settings;
-use counterfoil_runtime::Given;
 use serde_json::json;
 
 use crate::{
@@ -69,29 +67,46 @@ pub fn run(Arguments { command }: Arguments, cx: &mut Context) -> Result<Exit> {
 }
 
 fn show(cx: &mut Context) -> Result<Exit> {
-    let (book, company, model, today) = cx.reader().read(&mut cx.console, |snapshot, today| {
+    let (book, company, parts, today) = cx.reader().read(&mut cx.console, |snapshot, today| {
         let book = snapshot.machine.book()?;
-        let model = book
-            .parts
-            .get(&Port::Model)
-            .map(|&settings| private::load::<Settings>(snapshot.log, settings))
-            .transpose()?;
-        let model = model.map_or("rule-based".to_owned(), |Settings { model, url, .. }| format!("{model} at {url}"));
-        Ok((book.clone(), book.settings.company.map(|name| snapshot.text(name)).transpose()?, model, today))
+        Ok((
+            book.clone(),
+            book.settings.company.map(|name| snapshot.text(name)).transpose()?,
+            Parts::of(&book, snapshot.log)?,
+            today,
+        ))
     })?;
-    let (book::Settings { currency, time_zone, .. }, version) = (&book.settings, book.catalog_version());
-    let report = json!({
-        "book": book.id, "company": company, "currency": currency, "time_zone": time_zone, "date": today,
-        "catalog_version": version, "erp": "sandbox ERP", "mail": "mail folder", "model": model,
+    let erp = parts.erp.map_or("sandbox ERP".to_owned(), |erp| match erp {
+        ErpSettings::ErpNext(site) => format!("ERPNext at {}", site.url),
+        ErpSettings::Webhook { url } => format!("webhook at {url}"),
     });
+    let mail = parts.mail.out.map_or("mail folder".to_owned(), |out| match out {
+        Outbound::Smtp { url, from } => format!("{url}, from {from}"),
+        Outbound::Erp => "the ERP's queue".to_owned(),
+    });
+    let settings = [
+        ("company", company),
+        ("currency", Some(book.settings.currency.clone())),
+        ("time_zone", Some(book.settings.time_zone.clone())),
+        ("erp", Some(erp)),
+        ("mail", Some(mail)),
+        ("inbox", parts.mail.inbox),
+        (
+            "model",
+            Some(parts.model.map_or("rule-based".to_owned(), |model| format!("{} at {}", model.model, model.url))),
+        ),
+        (
+            "screener",
+            Some(parts.screener.map_or("the book's own lists".to_owned(), |yente| format!("yente at {}", yente.url))),
+        ),
+    ];
+    let mut report = json!({ "book": book.id, "date": today, "catalog_version": book.catalog_version() });
+    settings.iter().for_each(|(name, value)| report[name] = json!(value));
+    let lines = settings
+        .iter()
+        .map(|(name, value)| format!("{:<11}{}", name.replace('_', "-"), value.as_deref().unwrap_or("(not set)")));
     cx.console.report(&report, || {
-        vec![
-            format!("company    {}", company.as_deref().unwrap_or("(not set)")),
-            format!("currency   {currency}"),
-            format!("time-zone  {time_zone}"),
-            format!("model      {model}"),
-            format!("Today is {today}, under catalog version {version}, with the sandbox ERP and the mail folder."),
-        ]
+        lines.chain([format!("Today is {today}, under catalog version {}.", book.catalog_version())]).collect()
     })?;
     Ok(Exit::Done)
 }

@@ -8,13 +8,16 @@ mod config;
 mod connect;
 mod correct;
 mod demo;
+mod doctor;
 mod hold;
 mod import;
 mod init;
+mod link;
 mod outbox;
 mod people;
 mod read;
 mod rebuild;
+mod reconcile;
 mod sandbox;
 mod screen;
 mod seal;
@@ -27,6 +30,7 @@ use clap::Subcommand;
 use counterfoil_audit::{Exit, ReadCommand};
 use counterfoil_commands::approvals::Verdict;
 
+pub use self::submit::submission;
 use crate::context::{Context, PARSER_COMMAND};
 
 #[derive(Debug, Subcommand)]
@@ -81,14 +85,20 @@ pub enum Command {
     /// Show, check, compare or activate the rulebook
     #[command(subcommand)]
     Catalog(catalog::Command),
-    /// Do what is due, once. For cron
+    /// Do what is due and take in the mail, once. For cron
     Tick,
     /// Move a simulated clock, doing what falls due on the way
     Advance(clock::Arguments),
-    /// Keep the clock and the outbox going
+    /// Keep the clock, the mailbox and the outbox going
     Serve(serve::Arguments),
     /// List what has not reached the ERP or a supplier, or try it again
     Outbox(outbox::Arguments),
+    /// Compare the ledger with the ERP, record what bypassed it, and put lifted holds back
+    Reconcile(reconcile::Arguments),
+    /// Settle which of the ERP's suppliers one of ours is
+    Link(link::Arguments),
+    /// Check each connected part, without changing anything
+    Doctor,
     /// Use the sandbox ERP as a buyer would
     #[command(subcommand)]
     Sandbox(sandbox::Command),
@@ -130,6 +140,9 @@ impl Command {
             Self::Advance(arguments) => clock::advance(arguments, cx),
             Self::Serve(arguments) => serve::run(arguments, cx),
             Self::Outbox(arguments) => outbox::run(arguments, cx),
+            Self::Reconcile(arguments) => reconcile::run(arguments, cx),
+            Self::Link(arguments) => link::run(arguments, cx),
+            Self::Doctor => doctor::run(cx),
             Self::Sandbox(command) => command.run(cx),
             Self::Seal(arguments) => seal::run(arguments, cx),
             Self::Rebuild(arguments) => rebuild::run(arguments, cx),

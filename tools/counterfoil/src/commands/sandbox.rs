@@ -1,7 +1,7 @@
 use anyhow::Result;
 use clap::{Subcommand, ValueEnum};
 use counterfoil_audit::{Exit, Problem, count, table};
-use counterfoil_commands::effects::Trouble;
+use counterfoil_commands::effects::{Port, Trouble};
 use counterfoil_connectors::{
     Failure,
     erp::supplier_key,
@@ -42,6 +42,10 @@ impl Command {
         let mut about = |name: &str| {
             reader.read(&mut cx.console, |snapshot, today| {
                 let book = snapshot.machine.book()?;
+                anyhow::ensure!(
+                    !book.parts.contains_key(&Port::Erp),
+                    "the book is connected to a real ERP, and no longer writes to the sandbox"
+                );
                 Ok((supplier_key(book.id, &snapshot.find_supplier(name)?), today, book.settings.currency.clone()))
             })
         };

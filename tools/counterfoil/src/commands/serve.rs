@@ -1,14 +1,20 @@
-use std::{net::SocketAddr, path::Path, sync::Arc, time::Duration};
+use std::{
+    net::SocketAddr,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
 
 use anyhow::{Context as _, Result};
 use axum::{Json, Router, http::StatusCode, routing::get};
 use clap::Args;
 use counterfoil_audit::Exit;
-use counterfoil_runtime::{World, Writer};
-use parking_lot::Mutex;
 use serde_json::json;
 
-use crate::context::Context;
+use super::clock;
+use crate::{context::Context, desk::Desk};
 
 #[derive(Args, Debug)]
 #[group(id = "serving")]
@@ -16,41 +22,40 @@ pub struct Arguments {
     /// Where `/health` answers
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8470")]
     pub listen: SocketAddr,
-    /// Seconds between sweeps
+    /// Seconds between ticks
     #[arg(long, value_name = "SECONDS", default_value_t = 10, value_parser = clap::value_parser!(u64).range(1..))]
     pub every: u64,
 }
 
-/// The lock is held for a sweep only, so that other commands take turns with it.
-fn sweep(folder: &Path, world: World) -> counterfoil_runtime::Result<()> {
-    let mut writer = Writer::open(folder, world, &|_| ())?;
-    writer.sweep(&mut writer.ports(folder)?, &|_, _| ())
+/// The lock is held for one round only, so that other commands take turns with it.
+fn round(cx: &mut Context) -> Result<Vec<String>> {
+    Ok(clock::make_round(&mut Desk::open(cx)?, cx)?.troubles)
 }
 
 pub fn run(Arguments { listen, every }: Arguments, cx: &mut Context) -> Result<Exit> {
-    let (folder, world, is_healthy) = (cx.folder.clone(), cx.world()?, Arc::new(Mutex::new(true)));
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let listener = runtime
         .block_on(tokio::net::TcpListener::bind(listen))
         .with_context(|| format!("cannot listen on {listen}"))?;
-    sweep(&folder, world.clone())?;
-    let url = format!("http://{}", listener.local_addr()?);
+    let (url, is_healthy) =
+        (format!("http://{}", listener.local_addr()?), Arc::new(AtomicBool::new(round(cx)?.is_empty())));
     cx.console.report(&json!({ "url": url }), || {
-        vec![format!("Sweeping every {every} s. Health: {url}/health. Ctrl-C stops it.")]
+        vec![format!("Ticking every {every} s. Health: {url}/health. Ctrl-C stops it.")]
     })?;
     cx.console.flush()?;
 
-    let last_sweep = is_healthy.clone();
-    std::thread::spawn(move || {
-        loop {
-            std::thread::sleep(Duration::from_secs(every));
-            *last_sweep.lock() = sweep(&folder, world.clone()).inspect_err(|error| tracing::warn!("{error}")).is_ok();
-        }
-    });
-    let health = async move || match *is_healthy.lock() {
+    let last_round = is_healthy.clone();
+    let health = async move || match last_round.load(Ordering::Relaxed) {
         true => (StatusCode::OK, Json(json!({ "status": "ok" }))),
-        false => (StatusCode::SERVICE_UNAVAILABLE, Json(json!({ "status": "the last sweep failed" }))),
+        false => (StatusCode::SERVICE_UNAVAILABLE, Json(json!({ "status": "the last tick met trouble" }))),
     };
-    runtime.block_on(axum::serve(listener, Router::new().route("/health", get(health))).into_future())?;
-    Ok(Exit::Done)
+    std::thread::spawn(move || {
+        runtime.block_on(axum::serve(listener, Router::new().route("/health", get(health))).into_future())
+    });
+    loop {
+        std::thread::sleep(Duration::from_secs(every));
+        let troubles = round(cx).unwrap_or_else(|error| vec![format!("{error:#}")]);
+        troubles.iter().for_each(|trouble| tracing::warn!("{trouble}"));
+        is_healthy.store(troubles.is_empty(), Ordering::Relaxed);
+    }
 }

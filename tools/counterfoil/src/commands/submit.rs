@@ -133,12 +133,12 @@ pub fn onboard(
     follow(desk, cx, &case, given)
 }
 
-fn submission(desk: &Desk, received: Vec<Received>, expects_accounts: bool) -> Result<(Submit, Vec<Blob>)> {
+pub fn submission(desk: &Desk, received: Vec<Received>, expects_accounts: bool) -> Result<(Submit, Vec<Blob>)> {
     let tools = counterfoil_intake::tools(&received);
     let documents =
         received.into_iter().map(|one| one.into_document(expects_accounts, |value| desk.writer.private(&value)));
     let (documents, blobs): (Vec<Document>, Vec<Vec<Blob>>) = documents.collect::<Result<_, _>>()?;
-    Ok((Submit { applicant: None, documents, tools }, blobs.concat()))
+    Ok((Submit { applicant: None, mail: None, documents, tools }, blobs.concat()))
 }
 
 /// Gives the input, lets the agents work, and reports what came of it.

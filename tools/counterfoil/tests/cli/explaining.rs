@@ -23,7 +23,7 @@ fn why_answers_before_during_and_after_a_hold_across_catalogs() {
     for (name, line) in
         [("before", "why Acme --as-of 2027-03-31"), ("during", "why Acme --as-of 2027-04-01"), ("after", "why Acme")]
     {
-        insta::with_settings!({ filters => [("[0-9a-f]{12}", "HASH")] }, { insta::assert_snapshot!(name, office.exits(0, line)) });
+        insta::with_settings!({ filters => [("[0-9a-f]{12}", "HASH"), (r"#\d+ *", "#N      "), (r"entry \d+", "entry N")] }, { insta::assert_snapshot!(name, office.exits(0, line)) });
     }
     assert_eq!(office.json("status --as-of 2027-04-01 --held").as_array().unwrap().len(), 1);
     office.turns_away("why Acme --as-of 2026-12-31", "not on file yet");

@@ -84,13 +84,7 @@ impl FakeModel {
                 }
             }))
         };
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
-        let url = format!("http://{}", listener.local_addr().unwrap());
-        std::thread::spawn(move || {
-            runtime.block_on(axum::serve(listener, Router::new().fallback(handle)).into_future())
-        });
-        Self { url, seen }
+        Self { url: on_loopback(Router::new().fallback(handle)), seen }
     }
 
     /// Sound replies, except that `change` is applied to those of `agent`.

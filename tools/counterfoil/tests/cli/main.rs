@@ -4,13 +4,16 @@
 mod agents;
 mod caching;
 mod crashing;
+mod erp;
 mod explaining;
 mod fake_model;
 mod forging;
 mod importing;
 mod lifecycle;
+mod mail;
 mod onboarding;
 mod signing;
+mod yente;
 
 use std::{
     fs,
@@ -24,11 +27,14 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 /// A scratch folder with a book, its keys and the user's files.
-struct Office(TempDir);
+struct Office {
+    folder: TempDir,
+    secrets: Vec<(&'static str, String)>,
+}
 
 impl Office {
     fn empty() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self { folder: tempfile::tempdir().unwrap(), secrets: vec![] }
     }
 
     /// A book that starts on 2027-01-04, with these rows of name, email and expiry.
@@ -43,7 +49,7 @@ impl Office {
     }
 
     fn path(&self, inside: &str) -> PathBuf {
-        self.0.path().join(inside)
+        self.folder.path().join(inside)
     }
 
     fn write(&self, name: &str, content: impl AsRef<[u8]>) {
@@ -69,9 +75,10 @@ impl Office {
         let mut command = Command::new(env!("CARGO_BIN_EXE_counterfoil"));
         command
             .args(shlex::split(line).unwrap())
-            .current_dir(self.0.path())
+            .current_dir(self.folder.path())
             .env_clear()
             .env("COUNTERFOIL_KEYS", "keys");
+        command.envs(self.secrets.clone());
         command
     }
 
@@ -137,6 +144,15 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
     let mut files: Vec<_> = items.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect();
     files.sort();
     files
+}
+
+/// Serves `routes` until the tests end, and gives the URL.
+fn on_loopback(routes: axum::Router) -> String {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || runtime.block_on(axum::serve(listener, routes).into_future()));
+    url
 }
 
 const NO_HOLDS: [&str; 0] = [];

@@ -1,12 +1,12 @@
 //! All the names of one reading, filed so that few of them need to be compared with a query.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use rayon::prelude::*;
 
 use super::postings::Postings;
 use crate::{
     Listed,
-    matcher::{Letters, Name, Reading, Script, Word, difference},
+    matcher::{Letters, Name, Reading, Script, Sketch, Word, difference, difference_in_spelling},
 };
 
 pub(super) struct Shelved {
@@ -20,10 +20,17 @@ pub(super) struct Shelved {
 #[derive(Clone, Copy, Default)]
 struct Place {
     name: u32,
-    /// How many required words are here, and in the whole name; and how many initials that has.
-    words: u8,
-    required: u8,
+    /// The required words that are here, and those of the whole name, as folded sets.
+    words: u16,
+    required: u16,
     initials: u8,
+    /// The first letters of the name's words that could be in a loose pair.
+    loose: u32,
+}
+
+/// Words sixteen apart share a bit, which can only add candidates.
+fn folded(words: u64) -> u16 {
+    (words | words >> 16 | words >> 32 | words >> 48) as u16
 }
 
 pub(super) struct Shelf {
@@ -31,8 +38,9 @@ pub(super) struct Shelf {
     /// Each distinct word, and where it occurs.
     vocabulary: Vec<Word>,
     occurrences: Postings<u32, Place>,
-    by_key: Postings<u64, u32>,
-    runs: Postings<u64, Place>,
+    by_key: Postings<u64, (u32, Sketch)>,
+    /// With the letters of each.
+    runs: Postings<u64, (u32, Place)>,
     acronyms: Postings<Letters, u32>,
 }
 
@@ -47,8 +55,8 @@ impl Shelf {
             .collect();
         let numbered = || (0..).zip(names.iter().map(|shelved| &shelved.name));
         let place = |at: u32, name: &Name| {
-            let (required, initials) = (name.required.count_ones() as u8, name.initials() as u8);
-            Place { name: at, words: 1, required, initials }
+            let (initials, loose) = (name.initials() as u8, name.loose_letters(name.required));
+            Place { name: at, words: 0, required: folded(name.required), initials, loose }
         };
 
         let file_words = || {
@@ -56,7 +64,7 @@ impl Shelf {
             let mut known = HashMap::<(&[u8], Script, _, _), u32>::default();
             let words = numbered().flat_map(|(at, name)| {
                 let place = place(at, name);
-                name.each(name.required).map(move |(_, word)| (word, place))
+                name.each(name.required).map(move |(index, word)| (word, Place { words: folded(1 << index), ..place }))
             });
             let occurrences = Postings::new(words.map(|(word, place)| {
                 let number = *known.entry((&word.text, word.script, word.role, word.sense)).or_insert_with(|| {
@@ -65,16 +73,18 @@ impl Shelf {
                 });
                 (number, place)
             }));
-            let by_key =
-                Postings::new((0..).zip(&vocabulary).flat_map(|(at, word)| word.keys().map(move |key| (key, at))));
+            let by_key = Postings::new(
+                (0..).zip(&vocabulary).flat_map(|(at, word)| word.keys().map(move |key| (key, (at, word.sketch)))),
+            );
             (vocabulary, occurrences, by_key)
         };
         let file_runs = || {
             let runs = numbered().flat_map(|(at, name)| {
                 let place = place(at, name);
                 let joins = name.runs().filter(|run| !run.words.is_power_of_two());
-                joins
-                    .map(move |run| (run.key, Place { words: (run.words & name.required).count_ones() as u8, ..place }))
+                joins.map(move |run| {
+                    (run.key, (run.letters, Place { words: folded(run.words & name.required), ..place }))
+                })
             });
             let acronyms = numbered().flat_map(|(at, name)| name.acronyms().map(move |acronym| (acronym, at)));
             (Postings::new(runs), Postings::new(acronyms))
@@ -85,15 +95,16 @@ impl Shelf {
 
     /// In the order of the list, every name that could be a hit: all the words of one of the two could find a partner.
     pub fn candidates(&self, query: &Name) -> impl Iterator<Item = &Shelved> {
-        let mut reach = HashMap::<u32, (u64, u32)>::default();
+        let mut reach = HashMap::<u32, (u64, u16)>::with_capacity(1_024);
         let (mut found, initials) = (vec![], query.initials());
         self.partners(query, |place, query_words| {
             let (reached, listed_words) = reach.entry(place.name).or_default();
-            (*reached, *listed_words) = (*reached | query_words, *listed_words + u32::from(place.words));
-            // An initial can stand for any word.
-            if (query.required & !*reached).count_ones() <= u32::from(place.initials) + initials
-                || *listed_words + initials + u32::from(place.initials) >= place.required.into()
-            {
+            (*reached, *listed_words) = (*reached | query_words, *listed_words | place.words);
+            // An initial can stand for any word. A loose pair is found by the words around it.
+            let (missing, slack) = (query.required & !*reached, initials + u32::from(place.initials));
+            let may_be_loose = || place.loose != 0 && place.loose & query.loose_letters(missing) != 0;
+            let counts = [missing.count_ones(), (place.required & !*listed_words).count_ones()];
+            if counts[0].min(counts[1]) <= slack || (counts[0].max(counts[1]) <= slack + 1 && may_be_loose()) {
                 found.push(place.name);
             }
         });
@@ -101,9 +112,9 @@ impl Shelf {
             found.extend(self.acronyms.get(&word.text));
         }
         for acronym in query.acronyms() {
-            let key = Word::new(acronym.clone(), Script::Alphabet).letter_key();
-            let places = self.places(key, |word| word.text == acronym);
-            found.extend(places.filter(|place| place.required == 1).map(|place| place.name));
+            let spelt = Word::new(acronym, Script::Alphabet);
+            let places = self.places(spelt.skeleton.key, &spelt).filter(|place| place.required.is_power_of_two());
+            found.extend(places.map(|place| place.name));
         }
         found.sort_unstable();
         found.dedup();
@@ -113,7 +124,12 @@ impl Shelf {
     /// Visits each place that could pair with some words of the query.
     fn partners(&self, query: &Name, mut visit: impl FnMut(&Place, u64)) {
         for (index, word) in query.each(query.required) {
-            let mut alike: Vec<u32> = word.probes().iter().flat_map(|key| self.by_key.get(key)).copied().collect();
+            let mut alike: Vec<_> =
+                word.meaning_keys().flat_map(|key| self.by_key.get(&key)).map(|&(at, _)| at).collect();
+            word.spelling_keys(|key| {
+                let filed = self.by_key.get(&key).iter();
+                alike.extend(filed.filter(|(_, sketch)| word.sketch.could_be_alike(*sketch)).map(|&(at, _)| at));
+            });
             alike.sort_unstable();
             alike.dedup();
             alike.retain(|&at| difference(word, &self.vocabulary[at as usize]).is_some());
@@ -122,18 +138,19 @@ impl Shelf {
         for run in query.runs() {
             let is_one_word = run.words.is_power_of_two();
             let is_whole = |place: &Place| run.words == query.required && place.words == place.required;
-            let joins = self.runs.get(&run.key).iter().filter(|place| is_one_word || is_whole(place));
-            joins.for_each(|place| visit(place, run.words));
-            if !is_one_word {
-                let joined = query.joined(run);
-                let is_alike = |word: &Word| difference(&joined, word).is_some();
-                self.places(run.key, is_alike).for_each(|place| visit(place, run.words));
+            let joins = self.runs.get(&run.key).iter().filter(|(letters, _)| run.could_spell(*letters));
+            joins.filter(|(_, place)| is_one_word || is_whole(place)).for_each(|(_, place)| visit(place, run.words));
+            if !is_one_word && !self.by_key.get(&run.key).is_empty() {
+                self.places(run.key, &query.joined(run)).for_each(|place| visit(place, run.words));
             }
         }
     }
 
-    fn places(&self, key: u64, wanted: impl Fn(&Word) -> bool) -> impl Iterator<Item = &Place> {
-        let words = self.by_key.get(&key).iter().filter(move |&&at| wanted(&self.vocabulary[at as usize]));
-        words.flat_map(|at| self.occurrences.get(at))
+    /// Where the words under this key occur that are like `word`.
+    fn places(&self, key: u64, word: &Word) -> impl Iterator<Item = &Place> {
+        let is_alike = move |&&(at, sketch): &&(u32, Sketch)| {
+            word.sketch.could_be_alike(sketch) && difference_in_spelling(word, &self.vocabulary[at as usize]).is_some()
+        };
+        self.by_key.get(&key).iter().filter(is_alike).flat_map(|(at, _)| self.occurrences.get(at))
     }
 }

@@ -61,7 +61,7 @@ impl<'a> File<'a> {
 
     /// The two main files have one layout. Most entries of the consolidated one name a directive or a lesser programme.
     fn source(&self) -> &'static str {
-        let lesser = pattern!(r"CMIC|NS-|561-Related|FSE-|CAPTA|SSIDES|UKRAINE-EO13662");
+        let lesser = pattern!(r"CMIC|\bNS-|561-Related|FSE-|CAPTA|SSIDES|UKRAINE-EO13662");
         let count =
             self.rows.iter().filter(|row| lesser.is_match(&row.cells[3]) || row.cells[11].contains("Directive"));
         if 2 * count.count() > self.rows.len() { "ofac-consolidated" } else { "ofac-sdn" }

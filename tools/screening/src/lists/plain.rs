@@ -131,7 +131,9 @@ fn merge(entry: &mut Listed, more: Listed) {
 fn is_bare(text: &str) -> bool {
     let line = pattern!(r#"^(?:"[^\x00-\x1f]*"|(?:[^,;|\[\x00-\x1f]|, |\.,)*),*$"#);
     let mut names = text.split(['\n', '\r']).map(str::trim);
-    !text.starts_with('%') && names.all(|name| name.len() <= 500 && line.is_match(name))
+    text.contains(char::is_alphabetic)
+        && !text.starts_with('%')
+        && names.all(|name| name.len() <= 500 && line.is_match(name))
 }
 
 fn bare(text: &str) -> Table {

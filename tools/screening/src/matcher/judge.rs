@@ -1,6 +1,7 @@
 //! What each difference between two names costs.
 
 use super::{
+    likeness::is_one_edit,
     name::{Name, Reading},
     pairing::{Link, Pair, Pairing},
     word::{Role, Word},
@@ -26,7 +27,7 @@ pub(crate) fn judge(kind: Kind, first: &Name, second: &Name) -> Tally {
     let is_in_order = first.words.iter().map(|word| &word.text).le(second.words.iter().map(|word| &word.text));
     let pairing = Pairing::new(if is_in_order { [first, second] } else { [second, first] });
     let left = pairing.left();
-    if pairing.pairs.iter().all(|pair| pair.link == Link::Initial) {
+    if pairing.pairs.iter().all(|pair| matches!(pair.link, Link::Initial | Link::Loose)) {
         return Tally::of(0, "the names share no word");
     }
     if left[0] != 0 && left[1] != 0 {
@@ -49,7 +50,8 @@ pub(crate) fn judge(kind: Kind, first: &Name, second: &Name) -> Tally {
 
 /// Three letters stand for too many names, unless the legal forms agree as well.
 fn is_acronym(short: &Name, long: &Name) -> bool {
-    let least_letters = if short.families & long.families != 0 { 3 } else { 4 };
+    let least_letters =
+        if short.families & long.families != 0 && short.families.max(long.families) != u32::MAX { 3 } else { 4 };
     let word = short.only_word().filter(|word| word.role == Role::Own && word.text.len() >= least_letters);
     word.is_some_and(|word| long.acronyms().any(|acronym| acronym == word.text))
 }
@@ -79,6 +81,9 @@ fn judge_people(pairing: &Pairing, tally: &mut Tally) {
     if pairs.iter().any(|pair| pair.link == Link::Initial) {
         tally.lose(if whole_words > 1 { 6 } else { 22 }, "an initial stands for a name");
     }
+    if pairs.iter().any(|pair| pair.link == Link::Loose) {
+        tally.lose(18, "one part is spelt quite differently");
+    }
     if are_generations_swapped(pairing) {
         tally.lose(DECISIVE, "father and son have changed places");
     } else if steps_back(pairing) > 0 {
@@ -96,7 +101,7 @@ fn judge_people(pairing: &Pairing, tally: &mut Tally) {
         let is_patronymic = [&b"vich"[..], b"vych", b"vna"].iter().any(|ending| word.text.ends_with(ending));
         match word.role {
             Role::Initial => tally.lose(3, "one name has a further initial"),
-            Role::Marker | Role::Number => tally.lose(DOUBT, "one name has a number or a generation"),
+            Role::Marker | Role::Number => tally.doubt("one name has a number or a generation"),
             _ if extra_names > 0 => tally.lose(6, "one name has further parts"),
             _ if is_inside || is_patronymic => tally.lose(7, "one name has further parts"),
             _ => tally.lose(DOUBT, "one name has further parts"),
@@ -114,12 +119,8 @@ fn judge_people(pairing: &Pairing, tally: &mut Tally) {
 
 /// "A bin B" is not "B bin A".
 fn are_generations_swapped(pairing: &Pairing) -> bool {
-    let fathers = pairing.names.map(|name| name.having(|role| role == Role::Lineage) << 1);
-    let is_father = |pair: &Pair, side: usize| {
-        let words = pair.words[side];
-        let first = pairing.names[side].required & fathers[side];
-        words & first != 0
-    };
+    let fathers = pairing.names.map(|name| name.having(|role| role == Role::Lineage) << 1 & name.required);
+    let is_father = |pair: &Pair, side: usize| pair.words[side] & fathers[side] != 0;
     (0..2).all(|side| pairing.pairs.iter().any(|pair| is_father(pair, side) && !is_father(pair, 1 - side)))
         && steps_back(pairing) > 0
 }
@@ -132,11 +133,21 @@ fn judge_organisations(pairing: &Pairing, kind: Kind, tally: &mut Tally) {
     };
     let own_letters: u32 = pairs.iter().filter(is_own).map(|pair| letters(pairing, pair)).sum();
     let all_letters: u32 = pairs.iter().map(|pair| letters(pairing, pair)).sum();
-    let weight = if kind.is_craft() { 26 } else { 18 };
-    lose_for_spelling(pairing, own_letters + (all_letters - own_letters) * 2 / 3, weight, tally);
-    let is_code = |word: &Word| word.text.len() <= 3;
-    if pairs.iter().any(|pair| pair.cost > 0 && pair.link == Link::Word && pairing.words(pair.words).all(is_code)) {
-        tally.lose(if own_letters > 6 { DOUBT } else { DECISIVE }, "a short word differs");
+    let weight = if kind.is_craft() && all_letters < 6 { 36 } else { 14 };
+    let families = pairing.names.map(|name| name.families);
+    let form_letters = u32::from(families[0] & families[1] != 0);
+    lose_for_spelling(pairing, own_letters + (all_letters - own_letters) * 2 / 3 + form_letters, weight, tally);
+    let slips = || pairs.iter().filter(|pair| pair.cost > 2);
+    // One slip is likely. A slip beside another, or beside a further word, is more often another name.
+    if slips().count() + usize::from(pairing.left() != [0, 0]) > 1 {
+        tally.lose(7, "the spelling differs");
+    }
+    for pair in slips() {
+        match letters(pairing, pair) {
+            ..=3 if own_letters <= 6 && all_letters < 13 => tally.lose(DECISIVE, "a short word differs"),
+            ..=4 => tally.doubt("a short word differs"),
+            _ => {}
+        }
     }
     if pairs.iter().any(|pair| pair.link == Link::Initial) {
         tally.lose(if own_letters >= 5 { 20 } else { DECISIVE }, "an initial stands for a word");
@@ -144,7 +155,7 @@ fn judge_organisations(pairing: &Pairing, kind: Kind, tally: &mut Tally) {
     if steps_back(pairing) > 0 {
         tally.lose(if own_letters > 0 { 4 } else { 15 }, "the words are in another order");
     }
-    match pairing.names.map(|name| name.families) {
+    match families {
         [0, 0] => {}
         [0, _] | [_, 0] if kind.is_craft() => tally.lose(DECISIVE, "one name is a company's"),
         [0, _] | [_, 0] => tally.lose(2, "one name has no legal form"),
@@ -153,16 +164,26 @@ fn judge_organisations(pairing: &Pairing, kind: Kind, tally: &mut Tally) {
     }
 
     // A further word is forgiven only as far as the shared words could belong to nobody else.
-    let is_telling = own_letters >= 6 || (own_letters >= 3 && pairs.len() > 1) || pairs.len() > 2;
+    let is_same_lead = pairs[0].cost == 0 && (0..2).all(|side| pairing.left()[side] & (pairs[0].words[side] - 1) == 0);
+    let is_telling =
+        own_letters >= if is_same_lead { 4 } else { 6 } || (own_letters >= 3 && pairs.len() > 1) || pairs.len() > 2;
+    let shorter = pairing.names[usize::from(pairing.left()[0] != 0)];
     for word in pairing.words(pairing.left()) {
+        let is_slip = |(_, other): (_, &Word)| other.text.len() > 2 && is_one_edit(&word.text, &other.text);
         let (points, note) = match word.role {
+            Role::Own | Role::Generic if shorter.each(!shorter.required).any(is_slip) => (3, "the spelling differs"),
+            Role::Own if shorter.acronyms().any(|acronym| acronym == word.text) => (3, "one name adds its acronym"),
             Role::Number => (DECISIVE, "only one name has a number"),
             Role::Marker => (DECISIVE, "only one name has a word that sets it apart"),
             _ if kind.is_craft() => (DECISIVE, "one name has a further word"),
             Role::Tier if own_letters >= 3 || pairs.len() > 1 => (13, "one name could be the other's parent or branch"),
             Role::Place if is_telling => (16, "one name adds a place"),
             Role::Generic if is_telling => (16, "one name adds a common word"),
-            Role::Own | Role::Initial if own_letters >= 6 && pairs.len() > 1 => (22, "one name has a further word"),
+            Role::Own | Role::Initial
+                if (own_letters >= 6 && pairs.len() > 1) || (own_letters >= 7 && is_same_lead) =>
+            {
+                (22, "one name has a further word")
+            }
             _ => (DECISIVE, "one name has a further word"),
         };
         tally.lose(points, note);

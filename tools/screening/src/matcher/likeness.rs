@@ -1,46 +1,90 @@
 //! How far apart two words are, in tenths of a typing mistake.
 
-use smallvec::{SmallVec, smallvec};
-
-use super::word::{Role, Script, Word, is_vowel};
+use super::word::{Role, Script, Word};
 
 pub(super) const TYPO: u32 = 10;
 const SWAP: u32 = 7;
+/// For a short form or a translation of a given name.
+const OTHER_FORM: u32 = 8;
+const FAR: u32 = 1_000;
 /// Longer words must be equal, since the distance takes quadratic time.
-const MAX_LETTERS: usize = 80;
+const MAX_LETTERS: usize = 47;
+/// How far the sounds may drift apart in position, within one script and across scripts.
+const DRIFT: [usize; 2] = [2, 8];
 
 /// None if they are different words.
 pub(crate) fn difference(first: &Word, second: &Word) -> Option<u32> {
+    let roles = [first.role, second.role];
+    if first.sense.is_some() && first.sense == second.sense {
+        let as_name = || difference_in_spelling(first, second).unwrap_or(FAR).min(OTHER_FORM);
+        return Some(if roles == [Role::Own; 2] { as_name() } else { 0 });
+    }
+    let is_generic = roles.contains(&Role::Generic);
+    let may_be_misspelt = if !roles.contains(&Role::Own) {
+        first.text == second.text
+    } else {
+        // A common word has one spelling, so only a slip leads to it.
+        !is_generic
+            || first.script != second.script
+            || is_one_edit(&first.text, &second.text)
+            || is_one_edit(&first.sound, &second.sound)
+    };
+    let spelt = may_be_misspelt.then(|| difference_in_spelling(first, second)).flatten();
+    spelt.or_else(|| (is_generic && share_stem(first, second)).then_some(TYPO))
+}
+
+/// The same, whatever the words mean.
+pub(crate) fn difference_in_spelling(first: &Word, second: &Word) -> Option<u32> {
     if first.text == second.text {
         return Some(0);
     }
-    if first.sense.is_some() && first.sense == second.sense {
-        return Some(if first.role == Role::Own { 8 } else { 0 });
-    }
-    let is_known = |word: &Word| word.role != Role::Own;
-    let is_exact = |word: &Word| word.text.len() == 1 || word.text.len() > MAX_LETTERS || word.text[0].is_ascii_digit();
-    if (is_known(first) && is_known(second)) || is_exact(first) || is_exact(second) || !first.shares_key(second) {
+    let is_exact =
+        |word: &Word| !(2..=MAX_LETTERS).contains(&word.text.len()) || word.text.iter().any(u8::is_ascii_digit);
+    if !first.sketch.could_be_alike(second.sketch) || !first.shares_key(second) || is_exact(first) || is_exact(second) {
         return None;
     }
-    let allowed = match first.text.len().max(second.text.len()) {
-        ..=2 => 3,
-        3 => 5,
-        4 => TYPO,
-        5..=7 => 12,
-        8..=9 => 15,
-        _ => 2 * TYPO,
-    };
-    let mut cost = if first.script == second.script {
-        let is_far = first.sound.len().abs_diff(second.sound.len()) > 3
-            || (first.letter_sets[1] ^ second.letter_sets[1]).count_ones() > 4;
-        if is_far { u32::MAX } else { distance::<false>(first, second, allowed).max(1) }
-    } else {
+    let allowed = first.sketch.allowance(second.sketch);
+    let cost = if first.script != second.script {
         distance::<true>(first, second, allowed).max(2)
+    } else if first.sketch.least_cost(second.sketch) <= allowed {
+        distance::<false>(first, second, allowed).max(1)
+    } else {
+        FAR
     };
-    if cost > TYPO && is_one_edit(&first.text, &second.text) {
-        cost = TYPO;
-    }
+    let cost = if cost > TYPO && is_one_edit(&first.text, &second.text) { TYPO } else { cost };
     (cost <= allowed).then_some(cost)
+}
+
+/// Whether two words could be one name, given that the rest of two people's names agrees. Only a name that comes first
+/// is taken for a short form.
+pub(super) fn are_loosely_alike(first: &Word, second: &Word, comes_first: bool) -> bool {
+    let (short, long) = if first.text.len() < second.text.len() { (first, second) } else { (second, first) };
+    if first.loose_letters() & second.loose_letters() == 0 || long.text.len() > MAX_LETTERS {
+        return false;
+    }
+    if first.script != second.script {
+        let allowed = 3 * long.text.len() as u32;
+        return distance::<true>(first, second, allowed) <= allowed;
+    }
+    let slips = |one: &[u8], other: &[u8]| {
+        let [one, other] = [one, other].map(|letters| str::from_utf8(letters).unwrap_or_default());
+        one.len().abs_diff(other.len()) <= 2 && strsim::osa_distance(one, other) <= 2
+    };
+    let may_slip_twice =
+        short.text.len() >= 5 && long.text.len() >= 6 && first.sketch.least_cost(second.sketch) <= 2 * TYPO;
+    (comes_first && long.text.starts_with(&short.text))
+        || (may_slip_twice
+            && (slips(&first.text, &second.text) || (short.sound.len() >= 6 && slips(&first.sound, &second.sound))))
+}
+
+/// "Constr" and "construction", "bank" and "banking".
+fn share_stem(first: &Word, second: &Word) -> bool {
+    let (short, long) = if first.text.len() < second.text.len() { (first, second) } else { (second, first) };
+    let stem = short.text.iter().zip(&long.text).take_while(|(one, other)| one == other).count();
+    let is_ending = matches!(&long.text[stem..], b"s" | b"es" | b"al" | b"ing" | b"ers");
+    let is_cut =
+        stem == short.text.len() && (is_ending || (stem >= 5 && short.role == Role::Own && long.role == Role::Generic));
+    stem >= 4 && (is_cut || (stem >= 7 && stem + 3 >= short.text.len()))
 }
 
 pub(super) fn is_one_edit(first: &[u8], second: &[u8]) -> bool {
@@ -48,56 +92,75 @@ pub(super) fn is_one_edit(first: &[u8], second: &[u8]) -> bool {
     let (first, second) = (&first[shared..], &second[shared..]);
     let agree_after = |one: usize, other: usize| first.get(one..).is_some_and(|rest| Some(rest) == second.get(other..));
     let is_swap = matches!((first, second), ([a, b, ..], [c, d, ..]) if a == d && b == c);
-    agree_after(1, 1) || agree_after(1, 0) || agree_after(0, 1) || (is_swap && agree_after(2, 2))
+    first == second || agree_after(1, 1) || agree_after(1, 0) || agree_after(0, 1) || (is_swap && agree_after(2, 2))
 }
 
 /// An edit distance between the sounds, in which likely changes cost less. It gives up above `allowed`.
 fn distance<const ACROSS_SCRIPTS: bool>(first: &Word, second: &Word, allowed: u32) -> u32 {
     let omit = |letter: u8, word: &Word| match (letter, ACROSS_SCRIPTS) {
-        (b'a' | b'e' | b'i' | b'o' | b'u', true) if word.script == Script::Abjad => 3,
+        (b'a' | b'e' | b'i' | b'o' | b'u', true) if word.script == Script::Abjad => 2,
+        (b'h', true) => 2,
         (b'a' | b'e' | b'i' | b'o' | b'u', true) => 1,
-        (b'h', _) => 4,
-        _ if is_vowel(letter) => 5,
-        _ => TYPO,
+        _ => u32::from(CHANGES[0][usize::from(letter & 31)]),
     };
-    let (across, down) = (&*second.sound, &*first.sound);
-    let mut above: SmallVec<[u32; 24]> = smallvec![0; across.len() + 1];
-    for (column, &letter) in across.iter().enumerate() {
-        above[column + 1] = above[column] + omit(letter, second);
+    let (across, down, drift) = (&*second.sound, &*first.sound, DRIFT[usize::from(ACROSS_SCRIPTS)]);
+    if across.len().abs_diff(down.len()) > drift || across.len() > MAX_LETTERS {
+        return FAR;
     }
-    let (mut row_cells, mut older_cells) = (above.clone(), above.clone());
-    let (mut older, mut above, mut row) = (&mut *older_cells, &mut *above, &mut *row_cells);
+    let [mut older, mut above, mut row] = [const { [FAR as u16; MAX_LETTERS + 1] }; 3];
+    let (mut older, mut above, mut row) = (&mut older, &mut above, &mut row);
+    above[0] = 0;
+    for (column, &letter) in across.iter().enumerate().take(drift) {
+        above[column + 1] = above[column] + omit(letter, second) as u16;
+    }
+    let mut least_above = 0;
     for (line, &letter) in down.iter().enumerate() {
-        let omitted = omit(letter, first);
-        row[0] = above[0] + omitted;
-        for (column, &other) in across.iter().enumerate() {
-            let changed =
-                above[column] + change(letter, other) / if ACROSS_SCRIPTS && are_kin(letter, other) { 2 } else { 1 };
-            let mut best = changed.min(above[column + 1] + omitted).min(row[column] + omit(other, second));
+        let (omitted, start) = (omit(letter, first) as u16, line.saturating_sub(drift));
+        row[start] = if line < drift { above[0] + omitted } else { FAR as u16 };
+        let mut least = row[start];
+        for column in start..across.len().min(line + drift + 1) {
+            let other = across[column];
+            let change = u16::from(CHANGES[usize::from(letter & 31)][usize::from(other & 31)]);
+            let change = if ACROSS_SCRIPTS && change < TYPO as u16 { change / 2 } else { change };
+            let mut best = (above[column] + change).min(above[column + 1] + omitted);
             if line > 0 && column > 0 && letter == across[column - 1] && other == down[line - 1] {
-                best = best.min(older[column - 1] + SWAP);
+                best = best.min(older[column - 1] + SWAP as u16);
             }
-            row[column + 1] = best;
+            row[column + 1] = best.min(row[column] + omit(other, second) as u16);
+            least = least.min(row[column + 1]);
         }
-        if row.iter().all(|&cost| cost > allowed) && above.iter().all(|&cost| cost + SWAP > allowed) {
-            return u32::MAX;
+        if u32::from(least).min(least_above + SWAP) > allowed {
+            return FAR;
         }
-        (older, above, row) = (above, row, older);
+        (older, above, row, least_above) = (above, row, older, least.into());
     }
-    above[across.len()]
+    above[across.len()].into()
 }
 
-fn are_kin(first: u8, second: u8) -> bool {
-    change(first, second) < TYPO
-}
-
-fn change(first: u8, second: u8) -> u32 {
-    match &[first.min(second), first.max(second)] {
-        _ if first == second => 0,
-        b"ae" | b"ei" | b"ou" | b"ij" | b"uv" => 3,
-        b"ai" | b"ao" | b"au" | b"eo" | b"eu" | b"io" | b"iu" | b"sz" | b"cs" | b"fv" | b"gk" => 5,
-        b"bp" | b"dt" | b"gj" | b"gh" | b"hk" | b"ch" | b"ck" | b"cj" | b"cz" | b"dz" | b"jz" | b"bv" | b"ov" => 6,
-        b"lr" | b"mn" | b"fp" => 8,
-        _ => TYPO,
+/// What it costs to put one letter for another, by their places in the alphabet. "`", at 0, stands for no letter.
+const CHANGES: [[u8; 32]; 32] = {
+    let likely: [(u8, &[u8]); 5] = [
+        (3, b"ae ei ou ij uv"),
+        (4, b"`h"),
+        (5, b"`j `a `e `i `o `u ai ao au eo eu io iu sz cs fv gk"),
+        (6, b"bp dt gj gh hk ch ck cj cz dz jz bv ov"),
+        (8, b"lr mn fp"),
+    ];
+    let mut table = [[TYPO as u8; 32]; 32];
+    let mut at = 0;
+    while at < 32 {
+        table[at][at] = 0;
+        at += 1;
     }
-}
+    let mut group = 0;
+    while group < likely.len() {
+        let (cost, mut pairs) = likely[group];
+        while let [first, second, rest @ ..] = pairs {
+            let (first, second) = (*first as usize & 31, *second as usize & 31);
+            (table[first][second], table[second][first]) = (cost, cost);
+            pairs = if let [_, rest @ ..] = rest { rest } else { rest };
+        }
+        group += 1;
+    }
+    table
+};

@@ -1,20 +1,22 @@
 //! Compares two names: each is read into words, the words are paired, and every difference costs points.
 //!
 //! The index relies on two rules. Words pair only if they share a key (`Word::keys`, `Run::key`). And a hit needs one
-//! such pair, and leaves no required word of one of the names unpaired.
+//! such pair, and leaves no required word of one of the names unpaired, but for initials and one loose pair.
 
 mod judge;
 mod lexicon;
 mod likeness;
 mod name;
 mod pairing;
+mod sketch;
 mod tokens;
 mod word;
 
 pub(crate) use self::{
     judge::judge,
-    likeness::difference,
+    likeness::{difference, difference_in_spelling},
     name::{Name, Reading},
+    sketch::Sketch,
     word::{Letters, Script, Word},
 };
 use crate::{Kind, Score, score::Tally};
@@ -25,5 +27,8 @@ pub fn compare(kind: Kind, first: &str, second: &str) -> Score {
         let (first, second) = (Name::new(first, reading), Name::new(second, reading));
         judge(kind, &first, &second)
     });
-    tallies.reduce(|best, next| if next.points > best.points { next } else { best }).unwrap_or(Tally::of(0, "")).into()
+    tallies
+        .reduce(|best, next| if next.points > best.points { next } else { best })
+        .unwrap_or(Tally::of(0, "the names cannot be read"))
+        .into()
 }

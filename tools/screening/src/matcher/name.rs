@@ -45,6 +45,14 @@ pub(crate) struct Name {
 pub(crate) struct Run {
     pub key: u64,
     pub words: u64,
+    /// The set of letters in its sound, or all letters if its script gives too few.
+    pub letters: u32,
+}
+
+impl Run {
+    pub fn could_spell(self, letters: u32) -> bool {
+        (self.letters ^ letters).count_ones() <= 3 || self.letters.max(letters) == u32::MAX
+    }
 }
 
 impl Name {
@@ -109,8 +117,12 @@ impl Name {
             text.extend_from_slice(&word.text);
             skeleton = skeleton.then(&word.sound);
             // "A & B Tools" and "SA Tools" begin with their own letters.
-            let may_lead =
-                text.len() > 4 || (index == 0 && (text.len() > 2 || matches!(&*text, b"ao" | b"pt" | b"oy")));
+            let is_prefix = matches!(&*text, b"ab" | b"ao" | b"as" | b"oy" | b"pt" | b"sc")
+                && self
+                    .words
+                    .get(1)
+                    .is_some_and(|next| next.role != Role::Generic && !LEXICON.forms.contains_key(&*next.text));
+            let may_lead = text.len() > 4 || (index == 0 && (text.len() > 2 || is_prefix));
             let by_text = LEXICON.forms.get(&*text).filter(|_| start > 0 || may_lead);
             let is_long = text.len() >= LONG_FORM_LETTERS && word.skeleton.key != 0;
             let by_sound = || is_long.then(|| LEXICON.long_forms.get(&skeleton.key)).flatten();
@@ -128,11 +140,18 @@ impl Name {
     }
 
     pub fn each(&self, set: u64) -> impl Iterator<Item = (usize, &Word)> {
-        self.words.iter().enumerate().filter(move |(index, _)| set >> index & 1 == 1)
+        let rests = std::iter::successors(Some(set), |rest| Some(rest & rest.wrapping_sub(1)));
+        rests.map(|rest| rest.trailing_zeros() as usize).map_while(|index| Some((index, self.words.get(index)?)))
     }
 
     pub fn initials(&self) -> u32 {
         self.having(|role| role == Role::Initial).count_ones()
+    }
+
+    /// What a loose partner of these words could begin with.
+    pub fn loose_letters(&self, set: u64) -> u32 {
+        let set = if self.reading == Reading::Person { set } else { 0 };
+        self.each(set).fold(0, |letters, (_, word)| letters | word.loose_letters())
     }
 
     pub fn letters(&self, set: u64) -> u32 {
@@ -144,11 +163,15 @@ impl Name {
         let (first, end) = (self.required.trailing_zeros() as usize, 64 - self.required.leading_zeros() as usize);
         (0..self.words.len()).flat_map(move |start| {
             let longest = if start == 0 || start == first { self.words.len() } else { MAX_RUN_WORDS };
-            let mut so_far = (Skeleton::default(), 0);
+            let mut so_far = (Skeleton::default(), 0, 0);
             self.words.iter().enumerate().skip(start).take(longest).filter_map(move |(index, word)| {
-                so_far = (so_far.0.then(&word.sound), so_far.1 | 1 << index);
+                so_far = (so_far.0.then(&word.sound), so_far.1 | 1 << index, so_far.2 | word.run_letters());
                 let fits = index - start < MAX_RUN_WORDS || index + 1 == end || index + 1 == self.words.len();
-                (fits && so_far.1 & self.required != 0).then_some(Run { key: so_far.0.key, words: so_far.1 })
+                (fits && so_far.1 & self.required != 0).then_some(Run {
+                    key: so_far.0.key,
+                    words: so_far.1,
+                    letters: so_far.2,
+                })
             })
         })
     }

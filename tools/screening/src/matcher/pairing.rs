@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::{
-    likeness::{TYPO, difference},
-    name::Name,
+    likeness::{TYPO, are_loosely_alike, difference, difference_in_spelling},
+    name::{Name, Reading},
     word::{Role, Script, Word},
 };
 
@@ -13,6 +13,8 @@ pub(super) enum Link {
     Word,
     Joined,
     Initial,
+    /// The last difference between two people's names, and too wide for the index to find by itself.
+    Loose,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -71,6 +73,17 @@ impl<'a> Pairing<'a> {
                 }
             }
         }
+        let left = pairing.left();
+        if names[0].reading == Reading::Person && left.iter().all(|set| set.is_power_of_two()) {
+            let [first, second] = [0, 1].map(|side| &names[side].words[left[side].trailing_zeros() as usize]);
+            if are_loosely_alike(
+                first,
+                second,
+                (0..2).any(|side| left[side].trailing_zeros() == names[side].required.trailing_zeros()),
+            ) {
+                pairing.take(Pair { words: left, cost: 0, link: Link::Loose });
+            }
+        }
         pairing.pairs.sort_by_key(|pair| pair.words[0]);
         pairing
     }
@@ -97,7 +110,7 @@ fn word_offers([first, second]: [&Name; 2]) -> SmallVec<[Pair; 16]> {
 fn joined_offers([first, second]: [&Name; 2]) -> Vec<Pair> {
     let (theirs, mut offers) = (second.runs().collect::<SmallVec<[_; 32]>>(), vec![]);
     for run in first.runs() {
-        for &other in theirs.iter().filter(|other| other.key == run.key) {
+        for &other in theirs.iter().filter(|other| other.key == run.key && run.could_spell(other.letters)) {
             let counts = [run, other].map(|run| run.words.count_ones());
             let is_whole = run.words == first.required && other.words == second.required;
             if counts == [1, 1] || !(counts.contains(&1) || is_whole) {
@@ -109,12 +122,14 @@ fn joined_offers([first, second]: [&Name; 2]) -> Vec<Pair> {
                 |(_, word): (_, &Word)| word.role.is_required() && word.role != Role::Own && word.text.len() < 4;
             let is_fragile = one.script == Script::Alphabet
                 && (first.each(run.words).any(is_small) || second.each(other.words).any(is_small));
-            let allowed = match () {
-                () if is_fragile || (counts[0] > 1 && counts[1] > 1 && one.script == another.script) => 0,
-                () if one.text.len().min(another.text.len()) < 6 && one.script == another.script => TYPO / 2,
-                () => 2 * TYPO,
+            let is_one_script = one.script == another.script;
+            let allowed = match one.text.len().min(another.text.len()) {
+                _ if is_fragile || (is_one_script && !counts.contains(&1)) => 0,
+                ..6 if is_one_script => TYPO / 2,
+                ..10 => TYPO,
+                _ => 2 * TYPO,
             };
-            let cost = difference(&one, &another).filter(|&cost| cost <= allowed);
+            let cost = difference_in_spelling(&one, &another).filter(|&cost| cost <= allowed);
             offers.extend(cost.map(|cost| Pair { words: [run.words, other.words], cost, link: Link::Joined }));
         }
     }

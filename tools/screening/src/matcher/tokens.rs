@@ -38,11 +38,18 @@ pub(super) fn split(text: &str, joins_dotted: bool) -> Vec<(Letters, Script)> {
         let (before, after) = (at(index.wrapping_sub(1)), at(index + 1));
         match c {
             'a'..='z' => tokens.push(c as u8),
-            '0' | '1' | '3' | '5' if before.is_alphabetic() && after.is_alphabetic() => {
-                tokens.push(b"oi_e_s"[c as usize - '0' as usize]);
+            '0' | '1' | '3' | '4' | '5' | '7' if before.is_alphabetic() && after.is_alphabetic() => {
+                tokens.push(b"oi_eas_t"[c as usize - '0' as usize]);
             }
             '.' | '/' if joins_dotted && is_lone_letter(index.wrapping_sub(1)) && is_lone_letter(index + 1) => {}
             '%' => tokens.word("percent", Script::Alphabet),
+            // Cyrillic letters inside a Latin word are there for their looks.
+            'а'..='і'
+                if (before.is_ascii_alphabetic() || after.is_ascii_alphabetic())
+                    && let Some(twin) = latin_twin(c) =>
+            {
+                tokens.push(twin)
+            }
             // The Arabic article is written as part of its word.
             'ل' if before == 'ا' && tokens.letters.len() == 1 && after != 'ل' => {
                 tokens.push(b'l');
@@ -57,6 +64,10 @@ pub(super) fn split(text: &str, joins_dotted: bool) -> Vec<(Letters, Script)> {
     tokens.done
 }
 
+fn latin_twin(c: char) -> Option<u8> {
+    "авеікмнорстух".chars().zip("abeikmhopctyx".bytes()).find(|&(cyrillic, _)| cyrillic == c).map(|(_, latin)| latin)
+}
+
 impl Tokens {
     fn transliterate(&mut self, before: char, c: char) {
         let mut buffer = [0; 4];
@@ -67,10 +78,10 @@ impl Tokens {
             'إ' => "i",
             'υ' | 'ύ' if before == 'ο' => "u",
             'υ' | 'ύ' if matches!(before, 'α' | 'ε') => "v",
-            'π' if before == 'μ' && self.letters.len() == 1 => {
-                self.letters.clear();
-                "b"
-            }
+            'π' if before == 'μ' => self.instead_of_last("b"),
+            'τ' if before == 'ν' && self.letters.len() == 1 => self.instead_of_last("d"),
+            'ב' => "b",
+            'ו' if !self.letters.is_empty() => "u",
             _ => any_ascii_char(c),
         };
         for byte in ascii.bytes() {
@@ -81,6 +92,11 @@ impl Tokens {
                 self.end();
             }
         }
+    }
+
+    fn instead_of_last(&mut self, letter: &'static str) -> &'static str {
+        self.letters.pop();
+        letter
     }
 
     fn push(&mut self, byte: u8) {

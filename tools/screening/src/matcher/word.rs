@@ -2,6 +2,8 @@
 
 use smallvec::SmallVec;
 
+use super::sketch::{Sketch, are_close, bit};
+
 pub(crate) type Letters = SmallVec<[u8; 16]>;
 
 /// How much of a word's sound survives transliteration.
@@ -60,23 +62,22 @@ pub(crate) struct Word {
     /// Shared by words that mean the same: a number's value, or a group of the lexicon.
     pub sense: Option<u32>,
     pub skeleton: Skeleton,
-    /// The sets of letters in the text and in the sound.
-    pub letter_sets: [u32; 2],
+    pub sketch: Sketch,
+    /// The set of letters in the sound, with like vowels as one.
+    pub(super) sound_letters: u32,
 }
 
 impl Word {
     pub fn new(text: Letters, script: Script) -> Self {
         let sound = sound(&text, script);
-        let bit = |letter: u8| if letter.is_ascii_lowercase() { 1 << (letter - b'a') } else { 0 };
         let broad = |letter: u8| match letter {
             b'e' => b'i',
             b'o' => b'u',
             other => other,
         };
-        let letter_sets =
-            [text.iter().fold(0, |set, &c| set | bit(c)), sound.iter().fold(0, |set, &c| set | bit(broad(c)))];
-        let skeleton = Skeleton::default().then(&sound);
-        Self { text, sound, script, role: Role::Own, sense: None, skeleton, letter_sets }
+        let sound_letters = sound.iter().fold(0, |set, &letter| set | bit(broad(letter)));
+        let (skeleton, sketch) = (Skeleton::default().then(&sound), Sketch::new(&text, &sound, script));
+        Self { text, sound, script, role: Role::Own, sense: None, skeleton, sketch, sound_letters }
     }
 
     pub(super) fn joined(words: &[Self]) -> Self {
@@ -84,40 +85,60 @@ impl Word {
         Self::new(words.iter().flat_map(|word| word.text.iter().copied()).collect(), script)
     }
 
-    /// The one of its keys that depends on the text alone.
-    pub fn letter_key(&self) -> u64 {
-        key(1, self.letter_sets[0])
+    /// Each set of letters, with a tag for the set and for the first or last sound. A slip spares one end of a word.
+    fn anchors(&self) -> [(u64, u32); 4] {
+        let [first, last] = [self.sound.first(), self.sound.last()].map(|end| u64::from(*end.unwrap_or(&0)) << 4);
+        let (text, sound) = (self.sketch.text_letters, self.sound_letters);
+        [(first | 1, text), (last | 2, text), (first | 5, sound), (last | 6, sound)]
     }
 
     /// Where an index files this word.
     pub fn keys(&self) -> impl Iterator<Item = u64> {
-        [self.skeleton.key, self.letter_key(), key(2, self.letter_sets[1])]
-            .into_iter()
-            .chain(self.sense.map(|sense| key(3, sense)))
+        self.anchors().into_iter().map(|(tag, set)| key(tag, set)).chain([self.skeleton.key]).chain(self.meaning_keys())
     }
 
-    /// Where an index has filed every word that this one could pair with.
-    pub fn probes(&self) -> Vec<u64> {
-        let mut probes: Vec<_> = self.keys().collect();
-        let choices = |set: u32| (0..26).map(|bit| 1 << bit).filter(move |bit| set & bit != 0).chain([0]);
-        for (tag, set) in [1, 2].into_iter().zip(self.letter_sets) {
+    /// Where an index has filed the words with this one's sense or stem.
+    pub fn meaning_keys(&self) -> impl Iterator<Item = u64> {
+        let stem = self.text.first_chunk().map(|&stem| key(4, u32::from_le_bytes(stem)));
+        self.sense.map(|sense| key(3, sense)).into_iter().chain(stem)
+    }
+
+    /// Visits the keys of the words for which `shares_key` holds.
+    pub fn spelling_keys(&self, mut visit: impl FnMut(u64)) {
+        visit(self.skeleton.key);
+        let choices = |set: u32| {
+            (0..26).map(|bit| 1 << bit).filter(|bit| set & bit != 0).chain([0]).collect::<SmallVec<[u32; 27]>>()
+        };
+        for (tag, set) in self.anchors() {
+            let gains = choices(!set);
             for lost in choices(set) {
-                probes.extend(choices(!set).map(|gained| key(tag, set ^ lost ^ gained)));
+                gains.iter().for_each(|gained| visit(key(tag, set ^ lost ^ gained)));
             }
         }
-        probes
     }
 
-    /// Whether the consonants agree, or neither word has two letters that the other lacks.
     pub(super) fn shares_key(&self, other: &Self) -> bool {
-        let at_most_one = |set: u32| set & set.wrapping_sub(1) == 0;
-        let is_close = |(first, second): (u32, u32)| at_most_one(first & !second) && at_most_one(second & !first);
-        self.skeleton.key == other.skeleton.key || self.letter_sets.into_iter().zip(other.letter_sets).any(is_close)
+        let mut anchors = self.anchors().into_iter().zip(other.anchors());
+        self.skeleton.key == other.skeleton.key
+            || anchors.any(|(one, other)| one.0 == other.0 && are_close(one.1, other.1))
+    }
+
+    pub(super) fn run_letters(&self) -> u32 {
+        if self.script == Script::Alphabet { self.sound_letters } else { u32::MAX }
+    }
+
+    /// What a loose partner could begin with, as a set of letters.
+    pub(super) fn loose_letters(&self) -> u32 {
+        match self.script {
+            _ if self.role != Role::Own || self.text.len() < 3 => 0,
+            Script::Alphabet => bit(self.sound[0]),
+            _ => u32::MAX,
+        }
     }
 }
 
 fn key(tag: u64, value: u32) -> u64 {
-    tag << 60 | u64::from(value)
+    tag << 48 | u64::from(value)
 }
 
 /// A digest of the consonants that spellings and scripts agree on, in broad classes.
@@ -136,7 +157,8 @@ impl Skeleton {
                 b'g' | b'k' => b'k',
                 b'c' | b's' | b'z' => b's',
                 b'l' | b'r' => b'l',
-                b'm' | b'n' | b'0'..=b'9' => letter,
+                b'm' | b'n' => b'n',
+                b'0'..=b'9' => letter,
                 _ => continue,
             };
             if class != self.last {
@@ -147,7 +169,7 @@ impl Skeleton {
     }
 }
 
-pub(super) fn is_vowel(letter: u8) -> bool {
+fn is_vowel(letter: u8) -> bool {
     matches!(letter, b'a' | b'e' | b'i' | b'o' | b'u' | b'y')
 }
 
@@ -170,7 +192,10 @@ fn sound(text: &[u8], script: Script) -> Letters {
             [first @ (b'b' | b'd' | b'g' | b't'), b'h', ..] => (first, 2),
             [b't', b's' | b'z', ..] => (b'z', 2),
             [b'f', b'f'] => (b'v', 2),
-            [b'x', ..] if sound.is_empty() => (b's', 1),
+            [b'x', b'x', ..] => {
+                rest = &rest[1..];
+                continue;
+            }
             [b'x', ..] => {
                 sound.push(b'k');
                 (b's', 1)

@@ -1,23 +1,17 @@
 use anyhow::Result;
-use clap::{Args, Subcommand};
+use clap::Args;
 use counterfoil_audit::{Exit, Problem};
-use counterfoil_commands::{book, effects::Port, parts::Connect};
-use counterfoil_connectors::http;
+use counterfoil_commands::effects::Port;
 use counterfoil_models::{Provider, Request, Settings};
 
+use super::{Switch, url};
 use crate::{
     context::{Context, words},
-    desk::{Desk, Outcome, Receipt},
+    desk::Desk,
 };
 
-#[derive(Debug, Subcommand)]
-pub enum Command {
-    /// A language model. Its key, if it needs one, is read from COUNTERFOIL_MODEL_KEY and never stored
-    Model(ModelArguments),
-}
-
 #[derive(Args, Debug)]
-pub struct ModelArguments {
+pub struct Arguments {
     /// The API's base, such as https://api.openai.com/v1; or `rules`, to go back to the rule-based default
     url: String,
     /// The model's name [default: the server's only one]
@@ -31,11 +25,10 @@ pub struct ModelArguments {
     temperature: Option<String>,
 }
 
-impl ModelArguments {
+impl Arguments {
     /// Asks the model one small question, with a schema, as the agents will.
     fn checked(self, cx: &Context) -> Result<Settings> {
-        let mut url =
-            http::checked_url(&self.url).map_err(|why| Problem::new(format!("that address will not do: {why}")))?;
+        let mut url = url(&self.url)?;
         let provider = self.provider.unwrap_or(match url.host_str() {
             Some("api.anthropic.com") => Provider::Anthropic,
             Some("generativelanguage.googleapis.com") if !url.path().contains("openai") => Provider::Gemini,
@@ -78,22 +71,11 @@ impl ModelArguments {
     }
 }
 
-impl Command {
-    pub fn run(self, cx: &mut Context) -> Result<Exit> {
-        let Self::Model(arguments) = self;
-        cx.reader().store()?;
-        let settings = (arguments.url != "rules").then(|| arguments.checked(cx)).transpose()?;
-        let done = settings.as_ref().map_or("The agents are rule-based again.".to_owned(), |Settings { model, url, .. }| {
-            format!("The agents now ask {model} at {url}. It is sent the text of certificates, with contact and bank details redacted.")
-        });
-        let mut desk = Desk::open(cx)?;
-        let blob = settings.map(|settings| desk.writer.private(&settings)).transpose()?;
-        let step = desk.give(
-            book::CASE,
-            &Connect { port: Port::Model, settings: blob.as_ref().map(|blob| blob.address()) },
-            blob,
-        )?;
-        desk.ports = desk.writer.ports(&cx.folder)?;
-        desk.finish_with(cx, &Receipt::of(&step, Outcome::Accepted)?, &done)
-    }
+pub fn run(arguments: Arguments, cx: &mut Context) -> Result<Exit> {
+    cx.reader().store()?;
+    let settings = (arguments.url != "rules").then(|| arguments.checked(cx)).transpose()?;
+    let line = settings.as_ref().map_or("The agents are rule-based again.".to_owned(), |Settings { model, url, .. }| {
+        format!("The agents now ask {model} at {url}. It is sent the text of certificates, with contact and bank details redacted.")
+    });
+    Switch { port: Port::Model, settings, catches_up: false, lines: vec![line] }.make(Desk::open(cx)?, cx)
 }

@@ -1,0 +1,100 @@
+#![cfg(test)]
+
+use counterfoil_screening::{
+    Band::{self, Match, Near, None},
+    Kind, compare,
+};
+
+fn check(kind: Kind, cases: &[(&str, &str, Band)]) {
+    let mut wrong = vec![];
+    for &(first, second, band) in cases {
+        let score = compare(kind, first, second);
+        assert_eq!(score, compare(kind, second, first), "{first} and {second}");
+        assert!(!score.reason.is_empty());
+        if score.band != band {
+            wrong.push(format!("{first} and {second}: {score:?}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn an_organisation_is_known_however_it_is_written() {
+    check(
+        Kind::Organisation,
+        &[
+            ("Velmora Trading Ltd.", "VELMORA TRADING LIMITED", Match),
+            ("Velmora Trading Limted", "Velmora Trading L.T.D.", Match),
+            ("Общество с ограниченной ответственностью «Вельмора»", "Velmora LLC", Match),
+            ("Obschestvo s ogranichennoi otvetstvennostju Velmora", "OOO Velmora", Match),
+            ("Joint Stock Compnay Velmora", "Velmora Joint Stock Company", Match),
+            ("Trading Velmora", "Velmora Trading", Match),
+            ("Velmora Intl Mfg", "The Velmora International Manufacturing Co", Match),
+            ("Tarn & Welby™", "Tarn and Welby", Match),
+            ("Q.R.T. Castings", "Q R T Castings", Match),
+            ("Brightmoor GmbH", "Bright Moor GmbH", Match),
+            ("BrightmoorGmbH", "Brightmoor GmbH", Match),
+            ("Velmora Fund 2", "Velmora Fund II", Match),
+            ("Twenty-Third Velmora Fund", "23rd Velmora Fund", Match),
+            ("岚石机械有限公司", "Lanshi Jixie Co., Ltd.", Match),
+            ("Vel\u{200b}m0ra", "Ｖelmora", Match),
+            ("Vрoхan", "Vpoxan", Match),
+            ("Velmorq Trading", "Velmora Trading", Near),
+            ("Velmora Holdings", "Velmora", Near),
+            ("Velmora GmbH", "Velmora AG", Near),
+            ("Tarn Welby Marine Castings", "TWMC Ltd", Near),
+        ],
+    );
+}
+
+#[test]
+fn words_and_numbers_set_organisations_apart() {
+    check(
+        Kind::Organisation,
+        &[
+            ("Velmora Fund II", "Velmora Fund III", None),
+            ("Velmora Fund", "Velmora Fund II", None),
+            ("Velmora 1041", "Velmora 1047", None),
+            ("North Velmora Mining", "South Velmora Mining", None),
+            ("Velmora Austria", "Velmora Australia", None),
+            ("Velmora Holdings", "Velmora Shipping", None),
+            ("Velmora General Trading LLC", "Tarnwick General Trading LLC", None),
+            ("Global Steel", "Global Steel Supply", None),
+            ("QRT Trading", "QRX Trading", None),
+            ("A & B Tools", "Tools Ltd", None),
+            ("Tarn Welby Castings", "TWC", None),
+            ("", "", None),
+            ("---", "Velmora", None),
+        ],
+    );
+    check(Kind::Vessel, &[("M/V Velmora Dawn", "VELMORA DAWN", Match), ("Velmora", "Velmora Inc", None)]);
+}
+
+#[test]
+fn people() {
+    check(
+        Kind::Person,
+        &[
+            ("ZHELTUKHIN, Yevgeniy Olegovich", "Evgeny Zheltukhin", Match),
+            ("Евгений Желтухин", "Yevgeny Zheltukhin", Match),
+            ("Σταύρος Κουτρέλης", "Stavros Koutrelis", Match),
+            ("خالد منصور الدرباني", "Khaled Mansour al-Darbani", Match),
+            ("Abdul Karim Darbani", "Abdulkareem al Darbani", Match),
+            ("Dr. Odile van Tarnwick", "Odile Tarnwick", Match),
+            ("Odile M. Tarnwick", "Odile Maren Tarnwick", Match),
+            ("林岚石", "Lin Lanshi", Match),
+            ("O. Tarnwick", "Odile Tarnwick", Near),
+            ("Odile Tarnwick", "Odile Tarnbeck", Near),
+            ("Odile M. Tarnwick", "Odile K. Tarnwick", None),
+            ("Tarnwick", "Odile Tarnwick", None),
+            ("Bruno Tarnwick", "Odile Tarnwick", None),
+            ("Bruno Tarnwick Jr", "Bruno Tarnwick Sr", None),
+            ("Nabil bin Faris Darbani", "Faris bin Nabil Darbani", None),
+            ("Pavel Olegovich Zheltukhin", "Pavel Borisovich Zheltukhin", None),
+        ],
+    );
+    check(
+        Kind::Unknown,
+        &[("O. M. Tarnwick", "Odile Maren Tarnwick", Near), ("Al Tarn", "Al Tarn Bruno Odile Roofing Inc", None)],
+    );
+}
