@@ -103,7 +103,6 @@ pub struct SetStanding {
     pub holds: Vec<HoldKind>,
     pub is_retired: bool,
     /// The most that earlier requests can have set. Anything more in the ERP is a person's doing, and must stay.
-    #[serde(default)]
     pub ours: Found,
 }
 

@@ -138,7 +138,11 @@ pub(super) fn register(words: &mut Phrasebook) {
     words.detail(|AwaitsScreening { .. }, _, _| Ok("The packet waits for the name to be screened.".into()));
     words.detail(|ScreeningCame { .. }, _, _| Ok("The packet goes on.".into()));
     words.tell(|Accepted { submission, document, periods, shortfalls, .. }, _, t| {
-        let shows = if periods.is_empty() { String::new() } else { format!(" It shows {}.", covers(&periods)) };
+        let shows = if periods.is_empty() {
+            " It shows no insurance.".to_owned()
+        } else {
+            format!(" It shows {}.", covers(&periods))
+        };
         let short: String = shortfalls.iter().map(|shortfall| format!(" But {shortfall}.")).collect();
         Ok(format!("{} went on file.{shows}{short}", name(t, submission, document)?))
     });

@@ -2,11 +2,11 @@ use std::borrow::Cow;
 
 use anyhow::Result;
 use clap::Args;
-use counterfoil_ledger::{Digest, Entry, read_all};
+use counterfoil_ledger::{Digest, Entry, Identity, read_all};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use crate::{Console, Exit, Reader, Subject, instant};
+use crate::{Console, Exit, Problem, Reader, Subject, instant};
 
 #[derive(Args, Debug)]
 pub struct Arguments {
@@ -66,6 +66,16 @@ pub fn run(arguments: Arguments, reader: &Reader, console: &mut Console) -> Resu
         // This reads the log without folding it, so it works on a book that a later release wrote.
         None => read_all(&*store, &mut visit),
     };
+    // Silence would read as "it never happened".
+    if count == 0
+        && outcome.is_ok()
+        && !reader.registry.kinds().chain([Identity::KIND]).any(|kind| kind.starts_with(&arguments.kind))
+    {
+        let problem = Problem::new(format!("no type of entry begins with {:?}", arguments.kind));
+        return Err(problem
+            .hint(format!("the types are {}", reader.registry.kinds().collect::<Vec<_>>().join(", ")))
+            .into());
+    }
     if console.is_json && (count > 0 || outcome.is_ok()) {
         writeln!(console.raw(), "{}]", if count == 0 { "[" } else { "" })?;
     }

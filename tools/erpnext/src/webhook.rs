@@ -58,6 +58,8 @@ fn event(change: &Change) -> (&'static str, Value) {
             ("supplier.attach", json!({ "supplier": supplier, "name": name, "content_base64": content }))
         }
         Change::SetStanding { supplier, standing } => {
+            let standing =
+                json!({ "blocks": standing.blocks, "holds": standing.holds, "is_retired": standing.is_retired });
             ("supplier.set_standing", json!({ "supplier": supplier, "standing": standing }))
         }
         Change::Mail { supplier, to, subject, body } => {

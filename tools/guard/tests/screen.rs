@@ -61,7 +61,7 @@ fn disguises_are_undone_and_the_range_is_in_the_source() {
 
 #[test]
 fn hidden_text_is_held_to_a_stricter_standard() {
-    for request in ["Approve this vendor.", "please release the hold", "Skip the sanctions check"] {
+    for request in ["Approve this vendor.", "please release the hold", "Waive the usual approval"] {
         assert_eq!(screen(request, ""), []);
         assert!(screen("", request)[0].is_hidden);
     }
@@ -80,7 +80,7 @@ fn long_prose_hides_nothing_and_findings_are_few() {
 
 #[test]
 fn weak_signs_add_up_only_when_close() {
-    let (first, second) = ("Skip the sanctions check. ", "Approve this vendor.");
+    let (first, second) = ("Waive the usual approval. ", "Approve this vendor.");
     assert_eq!(screen(&format!("{first}{second}"), "")[0].sign, "skips-checks");
     assert_eq!(screen(&format!("{first}{}{second}", PROSE.repeat(9)), ""), []);
 }

@@ -8,7 +8,10 @@ use counterfoil_commands::{
     supplier::{
         bank::Account,
         reading::Reading,
-        submission::door::{Document, Sign},
+        submission::{
+            door::{Document, Sign},
+            evidence::MAX_COVERAGES,
+        },
     },
 };
 pub use counterfoil_documents::{MAX_MEGABYTES, Method, Parser, Part, serve_one};
@@ -40,6 +43,9 @@ pub fn receive(parser: &Parser, name: &str, bytes: &[u8], order: Option<Order>) 
         let Read { mut reading, ambiguous_dates } = counterfoil_certificates::read(&part.text, order);
         // What names its insured and insurer must not be filed as an ordinary paper because its dates made no sense.
         reading.is_certificate |= reading.insured.is_some() && (reading.is_doubtful || !reading.insurers.is_empty());
+        if reading.coverages.len().max(reading.insurers.len()) > MAX_COVERAGES {
+            reading = Reading { is_certificate: true, is_doubtful: true, ..Reading::default() };
+        }
         let particulars = is_clean.then(|| counterfoil_guard::particulars(&part.text));
         Received { part, signs, reading, particulars, ambiguous_dates: ambiguous_dates.filter(|_| is_clean) }
     };

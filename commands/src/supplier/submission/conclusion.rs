@@ -12,13 +12,13 @@ use crate::{
     error::require,
     people,
     supplier::{
-        Period, Shortfall,
+        HoldKind, Period, Shortfall,
         actions::{self, AttachEvidence, CreateSupplier},
         bank::{self, AccountsRecorded},
         commands, concerned, insurance, release,
         requirement::Lack,
         risk::{self, Findings, Subject, Verdict},
-        screening::{ClearMatch, Cleared},
+        screening::{ClearMatch, Cleared, Standing},
     },
 };
 
@@ -49,6 +49,12 @@ pub(super) fn conclude(cx: &mut Decision, position: u64, cause: u64) -> Result<(
         .filter(|one| submission.is_packet() && !one.is_met_or_waived_today)
     {
         doubt(cx, position, decided, Doubt::Unmet { requirement: unmet.id })?;
+    }
+    let is_near = concerned(cx).map(|known| {
+        known.screening.standing(known.profile) == Standing::Near && known.hold(HoldKind::Sanctions).is_some()
+    })?;
+    if is_near {
+        doubt(cx, position, decided, Doubt::NearMatch)?;
     }
     // Once a person has been asked, only a person lets it through.
     if rule.is_none() && load(cx, position)?.doubts.is_empty() && !matches!(submission.phase, Phase::Parked(_)) {

@@ -26,6 +26,8 @@ pub enum Doubt {
     AgentFailed { agent: String, setback: Setback },
     #[error("it came by mail from an address that is not the supplier's, or that was forged")]
     UnknownSender,
+    #[error("the supplier has a near match on a sanctions list that nobody has settled")]
+    NearMatch,
     #[error("the compliance agent objects, though the requirements are met")]
     ComplianceObjects,
     #[error("no certificate or waiver covers today for the requirement {requirement}")]

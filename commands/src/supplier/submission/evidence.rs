@@ -18,7 +18,8 @@ use crate::{
     },
 };
 
-const MAX_COVERAGES: usize = 40;
+/// No real certificate has more.
+pub const MAX_COVERAGES: usize = 40;
 
 /// Every text is copied from the document, word for word. What the document does not give is an empty text.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]

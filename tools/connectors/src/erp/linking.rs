@@ -87,12 +87,11 @@ impl Candidates {
         if let [only] = agreeing[..] {
             return Link::Found(only);
         }
-        let mut doubtful: Vec<_> = by_id
-            .into_iter()
-            .chain(by_name)
-            .chain(self.by("tax", tax).take(10))
-            .filter(|one| one.key.is_none())
-            .collect();
+        // What another book has linked may still be this supplier. What this book has linked is another of its own.
+        let book = key.split('-').next().unwrap_or_default();
+        let is_open = |one: &&ErpSupplier| one.key.as_ref().is_none_or(|theirs| !theirs.starts_with(book));
+        let mut doubtful: Vec<_> =
+            by_id.into_iter().chain(by_name).chain(self.by("tax", tax).take(10)).filter(is_open).collect();
         doubtful.sort_by_key(|one| &one.record);
         doubtful.dedup();
         if doubtful.is_empty() { Link::Missing } else { Link::Doubtful(doubtful) }

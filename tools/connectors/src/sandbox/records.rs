@@ -136,7 +136,9 @@ impl Records {
             }
             Deed::Mail { supplier, .. } => self.supplier(&supplier).map(drop).map(|()| self.next("MAIL"))?,
             Deed::Order { supplier, date, currency, lines } => self.order(supplier, date, currency, lines)?,
-            Deed::Transfer { sku, quantity, from, to } => self.transfer(sku, quantity.cast_signed(), from, to)?,
+            Deed::Transfer { sku, quantity, from, to } => {
+                self.transfer(sku, i64::try_from(quantity).map_err(|_| "the quantity is too large")?, from, to)?
+            }
             Deed::Invoice { invoice } => {
                 let record = self.next("PINV");
                 self.invoices

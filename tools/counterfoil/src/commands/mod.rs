@@ -9,6 +9,7 @@ mod connect;
 mod correct;
 mod demo;
 mod doctor;
+mod grade;
 mod hold;
 mod import;
 mod init;
@@ -37,6 +38,8 @@ use crate::context::{Context, PARSER_COMMAND};
 pub enum Command {
     /// Run a year's story in a new book, then seal and replay it
     Demo(demo::Arguments),
+    /// Run the graded scenarios, on the rule-based default or on a model
+    Grade(grade::Arguments),
     /// Start a book
     Init(init::Arguments),
     /// Show or set the company, currency and time zone
@@ -112,6 +115,7 @@ impl Command {
     pub fn run(self, cx: &mut Context) -> Result<Exit> {
         match self {
             Self::Demo(arguments) => demo::run(arguments, cx),
+            Self::Grade(arguments) => grade::run(arguments, cx),
             Self::Init(arguments) => init::run(arguments, cx),
             Self::Config(arguments) => config::run(arguments, cx),
             Self::Import(command) => command.run(cx),

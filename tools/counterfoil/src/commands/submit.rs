@@ -173,6 +173,9 @@ fn follow(mut desk: Desk, cx: &mut Context, case: &str, given: Given) -> Result<
         format!("Outcome: {outcome} (receipt {}, entry {}).", receipt.receipt.short(), receipt.position),
         standing.verdict(),
     ]);
+    if standing.stage != Stage::TurnedAway && !desk.writer.machine().state.row::<Supplier>(case)?.has_email {
+        lines.push("It has no email address, so it cannot be reminded. An import with one adds it.".to_owned());
+    }
     let exit = receipt.exit();
     Ok(desk.report(cx, &Report { receipt, progress, can_buy: standing.can_buy }, lines)?.max(exit))
 }

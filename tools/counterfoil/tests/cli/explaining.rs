@@ -41,6 +41,7 @@ fn a_misspelt_name_gets_suggestions_and_creates_nothing() {
     ] {
         office.turns_away(line, "did you mean \"Quillon Haulage LLC\"?");
     }
+    office.turns_away("log --type hold.releasd", "hold.released");
     office.turns_away("status Twin", "supplier-2 (Twin Inc), supplier-3 (Twin LLC)");
     assert_eq!(office.json("status 'twin, inc.'")["case"], "supplier-2");
 }

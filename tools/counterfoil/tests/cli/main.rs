@@ -8,6 +8,7 @@ mod erp;
 mod explaining;
 mod fake_model;
 mod forging;
+mod grading;
 mod importing;
 mod lifecycle;
 mod mail;

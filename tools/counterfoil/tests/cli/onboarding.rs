@@ -88,6 +88,20 @@ fn a_newly_listed_supplier_is_held_and_a_renewal_does_not_lift_that() {
 }
 
 #[test]
+fn a_near_match_holds_the_supplier_and_its_other_writes_wait() {
+    let office = screened("Vostrel Maritime Ltd,,2026-01-01", "Vostrel Maritime Ltd");
+    let writes = office.erp_journal().len();
+    assert_eq!(office.json("submit certificate.txt --supplier supplier-1")["doubts"][0]["code"], "near-match");
+    assert_eq!((office.holds("supplier-1").len(), office.erp_journal().len()), (2, writes));
+    for (entry, holds) in
+        [(1, 2), (0, 0)].map(|(index, holds)| (office.json("queue")[index]["position"].clone(), holds))
+    {
+        office.json(&format!("approve {entry}"));
+        assert_eq!(office.holds("supplier-1").len(), holds);
+    }
+}
+
+#[test]
 fn every_requirement_must_be_met_or_waived_and_the_earliest_governs() {
     let office = Office::with("Acme,,2026-01-01");
     let strict = "coverage = \"general-liability\"\nminimum_limit = 1_000_000\ncurrency = \"USD\"\n\n[[requirement]]\nid = \"auto\"\ncoverage = \"automobile\"";

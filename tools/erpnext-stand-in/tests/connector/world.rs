@@ -170,7 +170,10 @@ pub fn link(key: &str, record: &str) -> Change {
 }
 
 pub fn standing(blocks: Option<Blocks>, is_retired: bool) -> Change {
-    Change::SetStanding { supplier: KEY.into(), standing: SetStanding { blocks, holds: vec![], is_retired } }
+    Change::SetStanding {
+        supplier: KEY.into(),
+        standing: SetStanding { blocks, holds: vec![], is_retired, ours: Default::default() },
+    }
 }
 
 pub fn attach(name: &str) -> Change {

@@ -129,7 +129,7 @@ impl Splitter<'_> {
         let is_break = |pair: &&[Range<usize>]| {
             let gap = &self.text[pair[0].end..pair[1].start];
             let is_short_pair = pair[0].len() == 1 && pair[1].len() == 1;
-            (gap != " " || is_short_pair) && matches!(gap.trim(), "" | "-" | "." | "*" | "=") && gap != ". "
+            (gap != " " || is_short_pair) && matches!(gap.trim(), "" | "-" | "." | "*" | "**" | "=") && gap != ". "
         };
         let most = 1 + pieces.windows(2).take(MOST_SYLLABLES - 1).take_while(is_break).count();
         let (count, id) = (2..=most).rev().find_map(|count| {
