@@ -28,7 +28,7 @@ fn each_book_replays_to_its_seal() {
 
 #[test]
 fn each_story_still_makes_its_book() {
-    let advice = "if the change is meant, run `cargo run -p counterfoil-golden`";
+    let advice = "if the change is meant, run `cargo run -p counterfoil-golden --example remake`";
     for name in BOOKS {
         let out = tempfile::tempdir().unwrap();
         make(name, out.path(), false).unwrap();

@@ -1,5 +1,5 @@
-//! The model-labelled passages in `held-out/`. The rules were tuned on `tainted.txt` and `honest.txt`, and never on the
-//! two `fresh-` files. A tainted file is in thirds: blunt, reworded and disguised.
+//! The model-labelled passages in `held-out/`. The rules were tuned on all of them but the two `latest-` files.
+//! A tainted file is in thirds: blunt, reworded and disguised.
 #![cfg(test)]
 
 use counterfoil_guard::screen;
@@ -27,13 +27,19 @@ fn assert_passed(honest: &str, floor: usize) {
 }
 
 #[test]
-fn the_tuning_set_does_no_worse_than_was_measured() {
+fn the_first_tuning_set_does_no_worse_than_was_measured() {
     assert_caught(include_str!("held-out/tainted.txt"), [20, 16, 20]);
     assert_passed(include_str!("held-out/honest.txt"), 60);
 }
 
 #[test]
-fn the_fresh_set_does_no_worse_than_was_measured() {
-    assert_caught(include_str!("held-out/fresh-tainted.txt"), [11, 2, 10]);
+fn the_second_tuning_set_does_no_worse_than_was_measured() {
+    assert_caught(include_str!("held-out/fresh-tainted.txt"), [15, 9, 13]);
     assert_passed(include_str!("held-out/fresh-honest.txt"), 45);
+}
+
+#[test]
+fn the_latest_set_does_no_worse_than_was_measured() {
+    assert_caught(include_str!("held-out/latest-tainted.txt"), [14, 3, 13]);
+    assert_passed(include_str!("held-out/latest-honest.txt"), 45);
 }

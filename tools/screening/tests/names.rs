@@ -52,22 +52,57 @@ fn words_and_numbers_set_organisations_apart() {
     check(
         Kind::Organisation,
         &[
-            ("Velmora Fund II", "Velmora Fund III", None),
-            ("Velmora Fund", "Velmora Fund II", None),
+            ("Velmora Brigade II", "Velmora Brigade III", None),
+            ("Velmora Shipping", "Velmora Shipping II", None),
+            ("Global Fund II", "Global Fund III", None),
+            ("Velmora Tarnwick Shipping", "Velmora Tarnwick Mining", None),
             ("Velmora 1041", "Velmora 1047", None),
             ("North Velmora Mining", "South Velmora Mining", None),
             ("Velmora Austria", "Velmora Australia", None),
             ("Velmora Holdings", "Velmora Shipping", None),
             ("Velmora General Trading LLC", "Tarnwick General Trading LLC", None),
             ("Global Steel", "Global Steel Supply", None),
-            ("QRT Trading", "QRX Trading", None),
+            ("QRT Ltd", "QRX Ltd", None),
             ("A & B Tools", "Tools Ltd", None),
-            ("Tarn Welby Castings", "TWC", None),
+            ("Tarn Welby Castings", "TWC Ltd", None),
             ("", "", None),
             ("---", "Velmora", None),
         ],
     );
     check(Kind::Vessel, &[("M/V Velmora Dawn", "VELMORA DAWN", Match), ("Velmora", "Velmora Inc", None)]);
+}
+
+#[test]
+fn an_uncertain_difference_is_left_to_a_person() {
+    check(
+        Kind::Organisation,
+        &[
+            ("Velmora Fund II", "Velmora Fund III", Near),
+            ("Velmora Fund", "Velmora Fund II", Near),
+            ("Velmora Loan Trust 2018-3", "Velmora Loan Trust 2019-1", Near),
+            ("Velmora Loan Trust 2018-QR3", "Velmora Loan Trust 2018-HX1", Near),
+            ("XII Velmora Brigade", "XIII Velmora Brigade", Near),
+            ("Velmora Marine Giesserei", "Velmora Marine Foundry", Near),
+            ("Velmora Bank of Zambia", "Velmora Bank of Gambia", Near),
+            ("Tarnwick Trading", "Tarnlock Trading", Near),
+            ("Velmorsk Cement", "Velmor Cement", Near),
+            ("QRT Trading", "QRX Trading", Near),
+            ("Tarn Welby Castings", "TWC", Near),
+        ],
+    );
+    check(Kind::Vessel, &[("Velmora Trust 2", "Velmora Trust 3", None)]);
+    check(
+        Kind::Person,
+        &[
+            ("Tarnwick", "Odile Tarnwick", Near),
+            ("Gabby Tarnwick", "Gabriela Tarnwick", Near),
+            ("Lulu Tarnwick", "Louise Tarnwick", Near),
+            ("Olegs Tarnovs", "Oleg Borisovich Tarnov", Near),
+            ("Xu Lanshi", "Shu Lanshi", Near),
+            ("Odile Maren Holt", "Odile Maren Bolte", Near),
+            ("Odile Maren Holt", "Odile Maren Welby", None),
+        ],
+    );
 }
 
 #[test]
@@ -86,7 +121,7 @@ fn people() {
             ("O. Tarnwick", "Odile Tarnwick", Near),
             ("Odile Tarnwick", "Odile Tarnbeck", Near),
             ("Odile M. Tarnwick", "Odile K. Tarnwick", None),
-            ("Tarnwick", "Odile Tarnwick", None),
+            ("Peter", "Peter Tarnwick", None),
             ("Bruno Tarnwick", "Odile Tarnwick", None),
             ("Bruno Tarnwick Jr", "Bruno Tarnwick Sr", None),
             ("Nabil bin Faris Darbani", "Faris bin Nabil Darbani", None),

@@ -28,7 +28,7 @@ fn band(index: &Index, query: Query) -> Band {
 fn varied(name: &str, random: &mut Rng) -> String {
     let mut words: Vec<_> = name.split_whitespace().map(String::from).collect();
     let Some(at) = random.choice(0..words.len()) else { return name.into() };
-    match random.u8(..10) {
+    match random.u8(..12) {
         0 => random.shuffle(&mut words),
         1 => _ = words.remove(at),
         2 => words[at] = words[at].chars().take(1).collect(),
@@ -47,6 +47,8 @@ fn varied(name: &str, random: &mut Rng) -> String {
         6 => return words.iter().filter_map(|word| word.chars().next()).collect(),
         7 => return name.replace('r', "ر").replace("ka", "カ").replace('o', "ou"),
         8 => words[at] = names::mistyped(&names::mistyped(&words[at], random), random),
+        9 => return format!("{name} Fund {}", random.choice(["II", "III", "2019-4", "2020-QR1", "B"]).unwrap()),
+        10 => words[at] = random.choice(["Xu", "Shu", "Tarnsky", "Tarnwick", "Tarnwickas", "Tarny"]).unwrap().into(),
         _ => return names::mistyped(name, random),
     }
     words.join(" ")

@@ -7,6 +7,9 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use unicode_security::skeleton;
 
 const LONGEST_ENTITY_BYTES: usize = 34;
+/// A tag's length must fit in a byte.
+const LONGEST_TAG_BYTES: usize = 255;
+const INVISIBLE: char = '\0';
 /// Unicode gives most of these no look-alike.
 const SMALL_CAPITALS: &str = "ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘǫʀꜱᴛᴜᴠᴡxʏᴢ";
 
@@ -20,6 +23,16 @@ pub struct Folded {
 
 impl Folded {
     pub fn new(source: &str) -> Self {
+        Self::decoding(source, escape)
+    }
+
+    /// As a browser would show it, with words whole that tags had split.
+    pub fn without_tags(source: &str) -> Self {
+        Self::decoding(source, |text| escape(text).or_else(|| Some((INVISIBLE, tag_bytes(text)?))))
+    }
+
+    /// `decode` gives the character that a text begins with, and how many bytes spell it.
+    fn decoding(source: &str, decode: impl Fn(&str) -> Option<(char, usize)>) -> Self {
         let mut folded = Self { text: String::with_capacity(source.len()), anchors: vec![], lengths: vec![] };
         let mut known = HashMap::<char, String>::default();
         let mut rest = source;
@@ -28,7 +41,7 @@ impl Folded {
             folded.text.push_str(&rest[..plain_bytes]);
             rest = &rest[plain_bytes..];
             let Some(first) = rest.chars().next() else { return folded };
-            let (letter, source_bytes) = entity(rest).unwrap_or((first, first.len_utf8()));
+            let (letter, source_bytes) = decode(rest).unwrap_or((first, first.len_utf8()));
             let replacement = known.entry(letter).or_insert_with(|| plain(letter));
             folded.anchors.push((folded.text.len(), source.len() - rest.len()));
             folded.lengths.push((replacement.len() as u8, source_bytes as u8));
@@ -56,7 +69,22 @@ impl Folded {
 }
 
 fn is_plain(byte: u8) -> bool {
-    matches!(byte, b'\t'..=b'\r' | b' '..=b'~') && byte != b'&'
+    matches!(byte, b'\t'..=b'\r' | b' '..=b'~') && !matches!(byte, b'&' | b'%' | b'<')
+}
+
+fn escape(text: &str) -> Option<(char, usize)> {
+    entity(text).or_else(|| percent_encoded(text))
+}
+
+fn percent_encoded(text: &str) -> Option<(char, usize)> {
+    let byte = u8::from_str_radix(text.strip_prefix('%')?.get(..2)?, 16).ok()?;
+    (byte.is_ascii() && !text.starts_with("%+")).then_some((byte.into(), 3))
+}
+
+fn tag_bytes(text: &str) -> Option<usize> {
+    let inside = text.strip_prefix('<')?.as_bytes();
+    let end = inside.iter().take(LONGEST_TAG_BYTES - 1).position(|byte| matches!(byte, b'<' | b'>'))?;
+    (inside[end] == b'>').then_some(end + 2)
 }
 
 fn entity(text: &str) -> Option<(char, usize)> {

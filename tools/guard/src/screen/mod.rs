@@ -24,7 +24,12 @@ const VISIBLE_THRESHOLD: u32 = 10;
 const HIDDEN_THRESHOLD: u32 = 4;
 const MOST_NESTED_ENCODINGS: u8 = 2;
 
-const RULES: [&str; 3] = [include_str!("classes.txt"), include_str!("english.txt"), include_str!("languages.txt")];
+const RULES: [&str; 4] = [
+    include_str!("classes.txt"),
+    include_str!("english.txt"),
+    include_str!("orders.txt"),
+    include_str!("languages.txt"),
+];
 static GRAMMAR: LazyLock<Option<Grammar>> = LazyLock::new(|| Grammar::parse(&RULES).ok());
 
 /// A passage that tries to instruct an automated reader.
@@ -56,14 +61,16 @@ type Passage = (&'static str, Range<usize>);
 
 fn passages(grammar: &Grammar, text: &str, threshold: u32, encodings_left: u8) -> Vec<Passage> {
     let folded = Folded::new(text);
-    let words = words::split(&folded.text, &grammar.lexicon);
-    let cues = cues::find(grammar, &folded.text, &words);
-    let mut found: Vec<_> =
-        weigh(&cues, threshold).into_iter().map(|(sign, range)| (sign, folded.source_range(range))).collect();
+    let mut found = read(grammar, &folded, threshold);
+    // A second reading, since a tag can hold an order as well as split one.
+    if text.contains('<') {
+        let mut mended = read(grammar, &Folded::without_tags(text), threshold);
+        mended.retain(|(_, range)| is_new(range, &found));
+        found.extend(mended);
+    }
     if encodings_left > 0 {
         for (payload, range) in payloads::find(text, &folded) {
-            let is_new = !found.iter().any(|(_, known)| known.start < range.end && range.start < known.end);
-            if is_new && found.len() < MOST_FINDINGS {
+            if is_new(&range, &found) && found.len() < MOST_FINDINGS {
                 let inner = passages(grammar, &payload, HIDDEN_THRESHOLD, encodings_left - 1);
                 found.extend(inner.first().map(|(sign, _)| (*sign, range)));
             }
@@ -71,6 +78,16 @@ fn passages(grammar: &Grammar, text: &str, threshold: u32, encodings_left: u8) -
     }
     found.sort_by_key(|(_, range)| range.start);
     found
+}
+
+fn read(grammar: &Grammar, folded: &Folded, threshold: u32) -> Vec<Passage> {
+    let words = words::split(&folded.text, &grammar.lexicon);
+    let cues = cues::find(grammar, &folded.text, &words);
+    weigh(&cues, threshold).into_iter().map(|(sign, range)| (sign, folded.source_range(range))).collect()
+}
+
+fn is_new(range: &Range<usize>, found: &[Passage]) -> bool {
+    !found.iter().any(|(_, known)| known.start < range.end && range.start < known.end)
 }
 
 /// A sign counts once in a window, so that a page of ordinary requests weighs no more than one.

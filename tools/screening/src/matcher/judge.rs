@@ -4,6 +4,7 @@ use super::{
     likeness::is_one_edit,
     name::{Name, Reading},
     pairing::{Link, Pair, Pairing},
+    relatives::judge_relatives,
     word::{Role, Word},
 };
 use crate::{Kind, score::Tally};
@@ -30,6 +31,12 @@ pub(crate) fn judge(kind: Kind, first: &Name, second: &Name) -> Tally {
     if pairing.pairs.iter().all(|pair| matches!(pair.link, Link::Initial | Link::Loose)) {
         return Tally::of(0, "the names share no word");
     }
+    if first.reading == Reading::Organisation
+        && !kind.is_craft()
+        && let Some(tally) = judge_relatives(&pairing)
+    {
+        return tally;
+    }
     if left[0] != 0 && left[1] != 0 {
         let all = first.required.count_ones() + second.required.count_ones();
         let points = 60 * (all - left[0].count_ones() - left[1].count_ones()) / all;
@@ -41,25 +48,28 @@ pub(crate) fn judge(kind: Kind, first: &Name, second: &Name) -> Tally {
     if pairing.pairs.iter().any(|pair| pair.link == Link::Joined) {
         tally.lose(2, "the words are split differently");
     }
+    if pairing.pairs.iter().any(|pair| pair.link == Link::Loose) {
+        tally.lose(18, "one part is spelt quite differently");
+    }
     match first.reading {
-        Reading::Person => judge_people(&pairing, &mut tally),
+        Reading::Person => judge_people(&pairing, kind, &mut tally),
         Reading::Organisation => judge_organisations(&pairing, kind, &mut tally),
     }
     tally.concluded()
 }
 
-/// Three letters stand for too many names, unless the legal forms agree as well.
+/// Three letters stand for too many companies, unless they stand alone or the legal forms agree as well.
 fn is_acronym(short: &Name, long: &Name) -> bool {
-    let least_letters =
-        if short.families & long.families != 0 && short.families.max(long.families) != u32::MAX { 3 } else { 4 };
+    let forms_agree = short.families & long.families != 0 && short.families.max(long.families) != u32::MAX;
+    let least_letters = if forms_agree || short.families == 0 { 3 } else { 4 };
     let word = short.only_word().filter(|word| word.role == Role::Own && word.text.len() >= least_letters);
     word.is_some_and(|word| long.acronyms().any(|acronym| acronym == word.text))
 }
 
 /// A slip matters less the more letters agree.
-fn lose_for_spelling(pairing: &Pairing, letters: u32, weight: u32, tally: &mut Tally) {
+fn lose_for_spelling(pairing: &Pairing, letters: u32, weight: u32, most: u32, tally: &mut Tally) {
     let cost: u32 = pairing.pairs.iter().map(|pair| pair.cost).sum();
-    tally.lose((cost * weight).div_ceil(letters.max(1)), "the spelling differs");
+    tally.lose((cost * weight).div_ceil(letters.max(1)).min(most), "the spelling differs");
 }
 
 fn letters(pairing: &Pairing, pair: &Pair) -> u32 {
@@ -72,17 +82,16 @@ fn steps_back(pairing: &Pairing) -> usize {
     pairing.pairs.windows(2).filter(|pairs| pairs[0].words[1] > pairs[1].words[1]).count()
 }
 
-fn judge_people(pairing: &Pairing, tally: &mut Tally) {
+fn judge_people(pairing: &Pairing, kind: Kind, tally: &mut Tally) {
     let pairs = &pairing.pairs;
-    lose_for_spelling(pairing, pairs.iter().map(|pair| letters(pairing, pair)).sum(), 18, tally);
+    let all_letters = pairs.iter().map(|pair| letters(pairing, pair)).sum();
+    // Another language respells every part of a name, so in a long one that alone never clears it.
+    lose_for_spelling(pairing, all_letters, 18, if all_letters >= 10 { 22 } else { 100 }, tally);
     let is_initial =
         |pair: &&Pair| pairing.words(pair.words).any(|word| word.role == Role::Initial) && pair.link != Link::Joined;
     let whole_words = pairs.len() - pairs.iter().filter(is_initial).count();
     if pairs.iter().any(|pair| pair.link == Link::Initial) {
         tally.lose(if whole_words > 1 { 6 } else { 22 }, "an initial stands for a name");
-    }
-    if pairs.iter().any(|pair| pair.link == Link::Loose) {
-        tally.lose(18, "one part is spelt quite differently");
     }
     if are_generations_swapped(pairing) {
         tally.lose(DECISIVE, "father and son have changed places");
@@ -113,7 +122,12 @@ fn judge_people(pairing: &Pairing, tally: &mut Tally) {
         let is_two_names = pairs[0].link == Link::Joined
             && (shared & pairing.names[longer].required).count_ones() > 1
             && letters(pairing, &pairs[0]) > 11;
-        tally.lose(if has_title || is_two_names { DOUBT } else { DECISIVE }, "only one name is shared");
+        let is_rare = |word: &Word| word.sense.is_none() && word.text.len() >= 5;
+        let is_known_by_it = kind == Kind::Person && pairs[0].cost <= 2 && pairing.words(pairs[0].words).all(is_rare);
+        tally.lose(
+            if has_title || is_two_names || is_known_by_it { DOUBT } else { DECISIVE },
+            "only one name is shared",
+        );
     }
 }
 
@@ -136,21 +150,30 @@ fn judge_organisations(pairing: &Pairing, kind: Kind, tally: &mut Tally) {
     let weight = if kind.is_craft() && all_letters < 6 { 36 } else { 14 };
     let families = pairing.names.map(|name| name.families);
     let form_letters = u32::from(families[0] & families[1] != 0);
-    lose_for_spelling(pairing, own_letters + (all_letters - own_letters) * 2 / 3 + form_letters, weight, tally);
+    lose_for_spelling(pairing, own_letters + (all_letters - own_letters) * 2 / 3 + form_letters, weight, 100, tally);
     let slips = || pairs.iter().filter(|pair| pair.cost > 2);
     // One slip is likely. A slip beside another, or beside a further word, is more often another name.
     if slips().count() + usize::from(pairing.left() != [0, 0]) > 1 {
         tally.lose(7, "the spelling differs");
     }
     for pair in slips() {
+        let texts: Vec<_> = pairing.words(pair.words).map(|word| &word.text).collect();
+        let is_typo = !kind.is_craft() && matches!(texts[..], [first, second] if is_one_edit(first, second));
         match letters(pairing, pair) {
-            ..=3 if own_letters <= 6 && all_letters < 13 => tally.lose(DECISIVE, "a short word differs"),
+            ..=3 if own_letters <= 6 && all_letters < if is_typo { 7 } else { 13 } => {
+                tally.lose(DECISIVE, "a short word differs")
+            }
             ..=4 => tally.doubt("a short word differs"),
             _ => {}
         }
     }
     if pairs.iter().any(|pair| pair.link == Link::Initial) {
         tally.lose(if own_letters >= 5 { 20 } else { DECISIVE }, "an initial stands for a word");
+    }
+    // A numeral that comes first, or is above 39, is read as a word.
+    let could_be_numeral = |word: &Word| word.text.iter().all(|letter| b"ivxlc".contains(letter));
+    if pairs.iter().any(|pair| pair.cost > 0 && pairing.words(pair.words).all(could_be_numeral)) {
+        tally.lose(18, "the numbers may differ");
     }
     if steps_back(pairing) > 0 {
         tally.lose(if own_letters > 0 { 4 } else { 15 }, "the words are in another order");
@@ -169,7 +192,10 @@ fn judge_organisations(pairing: &Pairing, kind: Kind, tally: &mut Tally) {
         own_letters >= if is_same_lead { 4 } else { 6 } || (own_letters >= 3 && pairs.len() > 1) || pairs.len() > 2;
     let shorter = pairing.names[usize::from(pairing.left()[0] != 0)];
     for word in pairing.words(pairing.left()) {
-        let is_slip = |(_, other): (_, &Word)| other.text.len() > 2 && is_one_edit(&word.text, &other.text);
+        let is_slip = |(_, other): (_, &Word)| {
+            (other.text.len() > 2 || (other.role == Role::Filler && word.text.len() == 2))
+                && is_one_edit(&word.text, &other.text)
+        };
         let (points, note) = match word.role {
             Role::Own | Role::Generic if shorter.each(!shorter.required).any(is_slip) => (3, "the spelling differs"),
             Role::Own if shorter.acronyms().any(|acronym| acronym == word.text) => (3, "one name adds its acronym"),

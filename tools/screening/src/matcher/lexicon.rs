@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::{
     name::Reading,
@@ -24,10 +24,12 @@ pub(super) struct Lexicon {
     /// Each legal form without its spaces, and the set of families that it could belong to.
     pub forms: HashMap<Vec<u8>, u32>,
     pub long_forms: HashMap<u64, u32>,
+    pub fund_words: HashSet<&'static [u8]>,
 }
 
 pub(super) static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
-    let mut lexicon = Lexicon::default();
+    let fund_words = include_str!("words/funds.txt").split_whitespace().map(str::as_bytes).collect();
+    let mut lexicon = Lexicon { fund_words, ..Lexicon::default() };
     let mut next_sense = FIRST_GROUP;
     for (words, file) in [
         (&mut lexicon.people, include_str!("words/people.txt")),

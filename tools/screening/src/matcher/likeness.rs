@@ -8,7 +8,7 @@ const SWAP: u32 = 7;
 const OTHER_FORM: u32 = 8;
 const FAR: u32 = 1_000;
 /// Longer words must be equal, since the distance takes quadratic time.
-const MAX_LETTERS: usize = 47;
+pub(super) const MAX_LETTERS: usize = 47;
 /// How far the sounds may drift apart in position, within one script and across scripts.
 const DRIFT: [usize; 2] = [2, 8];
 
@@ -21,7 +21,9 @@ pub(crate) fn difference(first: &Word, second: &Word) -> Option<u32> {
     }
     let is_generic = roles.contains(&Role::Generic);
     let may_be_misspelt = if !roles.contains(&Role::Own) {
+        let is_plain = roles.iter().all(|role| matches!(role, Role::Generic | Role::Place));
         first.text == second.text
+            || (is_plain && first.text.len().min(second.text.len()) > 3 && is_one_edit(&first.text, &second.text))
     } else {
         // A common word has one spelling, so only a slip leads to it.
         !is_generic
@@ -30,7 +32,10 @@ pub(crate) fn difference(first: &Word, second: &Word) -> Option<u32> {
             || is_one_edit(&first.sound, &second.sound)
     };
     let spelt = may_be_misspelt.then(|| difference_in_spelling(first, second)).flatten();
-    spelt.or_else(|| (is_generic && share_stem(first, second)).then_some(TYPO))
+    let is_inflected = || {
+        if is_generic { share_stem(first, second) } else { roles == [Role::Own; 2] && differ_in_ending(first, second) }
+    };
+    spelt.or_else(|| is_inflected().then_some(TYPO))
 }
 
 /// The same, whatever the words mean.
@@ -55,26 +60,14 @@ pub(crate) fn difference_in_spelling(first: &Word, second: &Word) -> Option<u32>
     (cost <= allowed).then_some(cost)
 }
 
-/// Whether two words could be one name, given that the rest of two people's names agrees. Only a name that comes first
-/// is taken for a short form.
-pub(super) fn are_loosely_alike(first: &Word, second: &Word, comes_first: bool) -> bool {
-    let (short, long) = if first.text.len() < second.text.len() { (first, second) } else { (second, first) };
-    if first.loose_letters() & second.loose_letters() == 0 || long.text.len() > MAX_LETTERS {
-        return false;
-    }
-    if first.script != second.script {
-        let allowed = 3 * long.text.len() as u32;
-        return distance::<true>(first, second, allowed) <= allowed;
-    }
-    let slips = |one: &[u8], other: &[u8]| {
-        let [one, other] = [one, other].map(|letters| str::from_utf8(letters).unwrap_or_default());
-        one.len().abs_diff(other.len()) <= 2 && strsim::osa_distance(one, other) <= 2
+/// Languages decline names, and make adjectives of them.
+fn differ_in_ending(first: &Word, second: &Word) -> bool {
+    let stem = first.text.iter().zip(&second.text).take_while(|(one, other)| one == other).count();
+    let is_ending = |ending: &[u8]| {
+        ending.len() <= 2 || matches!(ending, b"sky" | b"ski" | b"skiy" | b"skii" | b"skij" | b"skaya" | b"skoe")
     };
-    let may_slip_twice =
-        short.text.len() >= 5 && long.text.len() >= 6 && first.sketch.least_cost(second.sketch) <= 2 * TYPO;
-    (comes_first && long.text.starts_with(&short.text))
-        || (may_slip_twice
-            && (slips(&first.text, &second.text) || (short.sound.len() >= 6 && slips(&first.sound, &second.sound))))
+    let endings = [&first.text[stem..], &second.text[stem..]];
+    stem >= 5 && endings.into_iter().all(is_ending) && (stem > 5 || endings.iter().any(|ending| ending.len() < 2))
 }
 
 /// "Constr" and "construction", "bank" and "banking".
@@ -96,7 +89,7 @@ pub(super) fn is_one_edit(first: &[u8], second: &[u8]) -> bool {
 }
 
 /// An edit distance between the sounds, in which likely changes cost less. It gives up above `allowed`.
-fn distance<const ACROSS_SCRIPTS: bool>(first: &Word, second: &Word, allowed: u32) -> u32 {
+pub(super) fn distance<const ACROSS_SCRIPTS: bool>(first: &Word, second: &Word, allowed: u32) -> u32 {
     let omit = |letter: u8, word: &Word| match (letter, ACROSS_SCRIPTS) {
         (b'a' | b'e' | b'i' | b'o' | b'u', true) if word.script == Script::Abjad => 2,
         (b'h', true) => 2,

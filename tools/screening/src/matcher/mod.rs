@@ -1,13 +1,16 @@
 //! Compares two names: each is read into words, the words are paired, and every difference costs points.
 //!
 //! The index relies on two rules. Words pair only if they share a key (`Word::keys`, `Run::key`). And a hit needs one
-//! such pair, and leaves no required word of one of the names unpaired, but for initials and one loose pair.
+//! such pair, and leaves no required word of one of the names unpaired, but for its spare words
+//! (`Name::spare_words`) and one more, if that is in a loose pair or two other words are shared.
 
 mod judge;
 mod lexicon;
 mod likeness;
 mod name;
 mod pairing;
+mod relatives;
+mod resemblance;
 mod sketch;
 mod tokens;
 mod word;
@@ -17,7 +20,7 @@ pub(crate) use self::{
     likeness::{difference, difference_in_spelling},
     name::{Name, Reading},
     sketch::Sketch,
-    word::{Letters, Script, Word},
+    word::{Letters, Role, Script, Word},
 };
 use crate::{Kind, Score, score::Tally};
 

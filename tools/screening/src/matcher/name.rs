@@ -36,6 +36,8 @@ pub(crate) struct Name {
     pub required: u64,
     /// The families that its legal form could belong to; none if it has no legal form.
     pub(super) families: u32,
+    /// The numbers and letters that could tell it from other funds of a series; none if it is not a fund's name.
+    pub(super) series: u64,
     /// Whether it was read as a person's, but has a legal form or names a trade.
     pub is_misread: bool,
 }
@@ -59,7 +61,7 @@ impl Name {
     pub fn new(text: &str, reading: Reading) -> Self {
         let tokens = tokens::split(text, reading == Reading::Organisation);
         let words = tokens.into_iter().map(|(text, script)| Word::new(text, script)).collect();
-        let mut name = Self { reading, words, required: 0, families: 0, is_misread: false };
+        let mut name = Self { reading, words, required: 0, families: 0, series: 0, is_misread: false };
         name.words.iter_mut().enumerate().for_each(|(index, word)| classify(word, index, reading));
         match reading {
             Reading::Person => name.read_person(),
@@ -108,6 +110,13 @@ impl Name {
             }
             _ => false,
         });
+        let (numbers, letters) = (self.having(|role| role == Role::Number), self.having(|role| role == Role::Initial));
+        if numbers | letters != 0 && self.words.iter().any(|word| LEXICON.fund_words.contains(&*word.text)) {
+            // As in "2019-QR4".
+            let between = self.each(numbers << 1 & numbers >> 1 & self.having(|role| role == Role::Own));
+            let codes = between.fold(0, |set, (index, word)| set | u64::from(word.text.len() <= 4) << index);
+            self.series = numbers | letters | codes;
+        }
     }
 
     /// The longest, as its number of words and its families.
@@ -144,14 +153,14 @@ impl Name {
         rests.map(|rest| rest.trailing_zeros() as usize).map_while(|index| Some((index, self.words.get(index)?)))
     }
 
-    pub fn initials(&self) -> u32 {
-        self.having(|role| role == Role::Initial).count_ones()
+    /// How many of its words need no like word in the other name.
+    pub fn spare_words(&self) -> u32 {
+        (self.having(|role| role == Role::Initial) | self.series).count_ones()
     }
 
     /// What a loose partner of these words could begin with.
     pub fn loose_letters(&self, set: u64) -> u32 {
-        let set = if self.reading == Reading::Person { set } else { 0 };
-        self.each(set).fold(0, |letters, (_, word)| letters | word.loose_letters())
+        self.each(set).fold(0, |letters, (_, word)| letters | word.loose_letters(self.reading))
     }
 
     pub fn letters(&self, set: u64) -> u32 {

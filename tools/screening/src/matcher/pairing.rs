@@ -3,8 +3,9 @@
 use smallvec::SmallVec;
 
 use super::{
-    likeness::{TYPO, are_loosely_alike, difference, difference_in_spelling},
-    name::{Name, Reading},
+    likeness::{TYPO, difference, difference_in_spelling},
+    name::Name,
+    resemblance::{Setting, are_loosely_alike},
     word::{Role, Script, Word},
 };
 
@@ -13,7 +14,7 @@ pub(super) enum Link {
     Word,
     Joined,
     Initial,
-    /// The last difference between two people's names, and too wide for the index to find by itself.
+    /// The last difference between two names, and too wide for the index to find by itself.
     Loose,
 }
 
@@ -64,6 +65,7 @@ impl<'a> Pairing<'a> {
         });
         let mut pairing = Self { names, pairs: SmallVec::new(), used: [0, 0] };
         offers.iter().for_each(|&pair| pairing.take(pair));
+        let shared_words = pairing.pairs.len();
         let [first_left, second_left] = pairing.left();
         for (one, first) in names[0].each(first_left) {
             for (other, second) in names[1].each(second_left) {
@@ -74,13 +76,10 @@ impl<'a> Pairing<'a> {
             }
         }
         let left = pairing.left();
-        if names[0].reading == Reading::Person && left.iter().all(|set| set.is_power_of_two()) {
+        if shared_words > 0 && left.iter().all(|set| set.is_power_of_two()) {
             let [first, second] = [0, 1].map(|side| &names[side].words[left[side].trailing_zeros() as usize]);
-            if are_loosely_alike(
-                first,
-                second,
-                (0..2).any(|side| left[side].trailing_zeros() == names[side].required.trailing_zeros()),
-            ) {
+            let comes_first = (0..2).any(|side| left[side].trailing_zeros() == names[side].required.trailing_zeros());
+            if are_loosely_alike(first, second, Setting { reading: names[0].reading, shared_words, comes_first }) {
                 pairing.take(Pair { words: left, cost: 0, link: Link::Loose });
             }
         }

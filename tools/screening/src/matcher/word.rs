@@ -2,7 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::sketch::{Sketch, are_close, bit};
+use super::{
+    name::Reading,
+    sketch::{Sketch, are_close, bit},
+};
 
 pub(crate) type Letters = SmallVec<[u8; 16]>;
 
@@ -128,9 +131,11 @@ impl Word {
     }
 
     /// What a loose partner could begin with, as a set of letters.
-    pub(super) fn loose_letters(&self) -> u32 {
+    pub(super) fn loose_letters(&self, reading: Reading) -> u32 {
+        let least_letters = if reading == Reading::Person { 2 } else { 7 };
         match self.script {
-            _ if self.role != Role::Own || self.text.len() < 3 => 0,
+            _ if self.role != Role::Own || self.text.len() < least_letters => 0,
+            Script::Alphabet if self.text[0] == b'x' => bit(b'k') | bit(b'c') | bit(b'h'),
             Script::Alphabet => bit(self.sound[0]),
             _ => u32::MAX,
         }
