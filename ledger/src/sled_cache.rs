@@ -13,6 +13,7 @@ use std::{
         Arc,
         atomic::{AtomicBool, Ordering},
     },
+    time::Duration,
 };
 
 use crate::{Cache, CacheRows, Disk, Error, Lock, OsDisk, Result};
@@ -106,10 +107,24 @@ impl Drop for SledCache {
     }
 }
 
+impl Closer {
+    /// sled's worker threads can keep its file open and locked for a moment after the database is dropped.
+    fn has_sled_let_go(&self) -> bool {
+        let is_free = || {
+            File::open(self.folder.join("sled/db"))
+                .is_ok_and(|file| file.try_lock().and_then(|()| file.unlock().map_err(fs::TryLockError::Error)).is_ok())
+        };
+        (0..1_000).any(|attempt| {
+            std::thread::sleep(Duration::from_millis(attempt.min(1)));
+            is_free()
+        })
+    }
+}
+
 impl Drop for Closer {
     // Without a checksum the next run starts empty, so a failure here costs only time.
     fn drop(&mut self) {
-        if !self.is_spoilt.load(Ordering::Relaxed) && !std::thread::panicking() {
+        if !self.is_spoilt.load(Ordering::Relaxed) && !std::thread::panicking() && self.has_sled_let_go() {
             let _ =
                 checksum(&self.folder, &self.layout).and_then(|text| fs::write(self.folder.join(CHECKSUM_FILE), text));
         }

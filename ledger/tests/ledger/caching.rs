@@ -49,3 +49,13 @@ fn a_cache_of_another_history_is_not_believed() {
         assert_eq!(open_cached(&other, &folder, "test").1, other.open().read_stream("tally").unwrap());
     }
 }
+
+#[test]
+fn a_cache_opens_again_at_once_and_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    for round in 0..150_u8 {
+        let cache = SledCache::open(folder.path(), "rows").unwrap();
+        assert_eq!(cache.get("round").unwrap(), round.checked_sub(1).map(|last| vec![last; 20_000]));
+        cache.write(&mut [("round".to_owned(), Some(vec![round; 20_000]))].into_iter()).unwrap();
+    }
+}

@@ -44,6 +44,13 @@ pub fn at_start<'a>(sheet: &Sheet<'a>, words: &'a str) -> Option<&'a str> {
     (has_digit(number) && number.len() >= 3).then_some(number)
 }
 
+/// Beside an explicit label, a number may be very short or have no digit, unless it says that there is none yet.
+fn is_lone_code(value: &str) -> bool {
+    plain!(r"^[A-Z0-9][A-Z0-9/.-]{0,30}$").is_match(value)
+        && !plain!(r"^(TB[ACD]|N[/.]?A\.?|NIL|NONE|PENDING|UNKNOWN|VARIOUS|BINDER|X{2,}|0+)$").is_match(value)
+        && Spelling::of(value).is_none()
+}
+
 /// Numbers by a label. `is_side_by_side` says whether a label has a value for each of several columns.
 pub fn mentions<'a>(sheet: &Sheet<'a>, is_side_by_side: impl Fn(&str) -> bool) -> Vec<Mention<'a>> {
     let labels = plain!(
@@ -69,7 +76,10 @@ pub fn mentions<'a>(sheet: &Sheet<'a>, is_side_by_side: impl Fn(&str) -> bool) -
                     .extend(sheet.cells_from(first).iter().filter_map(|cell| at_start(sheet, cell.words)).map(mention));
             }
             Some(number) => found.push(mention(number)),
-            None if label != "policy" && sheet.has_colon(label) => found.push(Mention::blank(Role::Policy, label)),
+            None if label != "policy" && sheet.has_colon(label) => {
+                let code = values.first().copied().filter(|value| is_lone_code(sheet.original(value)));
+                found.push(code.map_or_else(|| Mention::blank(Role::Policy, label), mention));
+            }
             None => {}
         }
     }

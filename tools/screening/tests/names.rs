@@ -24,6 +24,7 @@ fn an_organisation_is_known_however_it_is_written() {
         Kind::Organisation,
         &[
             ("Velmora Trading Ltd.", "VELMORA TRADING LIMITED", Match),
+            ("Velmora Metals", "Velmora Metals JSC", Match),
             ("Velmora Trading Limted", "Velmora Trading L.T.D.", Match),
             ("Общество с ограниченной ответственностью «Вельмора»", "Velmora LLC", Match),
             ("Obschestvo s ogranichennoi otvetstvennostju Velmora", "OOO Velmora", Match),

@@ -64,9 +64,12 @@ fn what_could_mean_two_things_is_asked_about() {
     let expiries: Vec<_> =
         office.json("status").as_array().unwrap().iter().map(|one| one["insurance"]["expires"].clone()).collect();
     assert_eq!(expiries, ["2028-03-04", "2028-01-01", "2028-01-01", "2029-01-01"]);
-    for (content, words) in
-        [("name,id\n\"E,1\nF,2\n", "line 2: a quotation mark is never closed"), ("", "empty"), ("name\n", "no row")]
-    {
+    for (content, words) in [
+        ("name,id\n\"E,1\nF,2\n", "line 2: a quotation mark is never closed"),
+        ("Who,id,email,type\nG,1,,Company\nH,2,,Trust\n", "no header names"),
+        ("", "empty"),
+        ("name\n", "no row"),
+    ] {
         office.write("list.csv", content);
         office.turns_away("import suppliers list.csv --yes", words);
     }

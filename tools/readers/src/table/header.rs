@@ -72,7 +72,7 @@ impl<'a> Wanted<'a> {
 
     /// The row, or pair of rows, that names the most fields, and the required one among them.
     pub fn header(&self, rows: &[Row]) -> Option<Header> {
-        let mut best: Option<Header> = None;
+        let (mut best, mut best_without_it): (Option<Header>, _) = (None, 0);
         for height in [1, 2] {
             for (start, stack) in rows.windows(height).take(ROWS_SEARCHED).enumerate() {
                 let width = stack.iter().map(|row| row.cells.len()).max().unwrap_or(0);
@@ -80,12 +80,15 @@ impl<'a> Wanted<'a> {
                 let headings: Vec<_> = (0..width).map(|column| text::tidy(&words(column))).collect();
                 let candidates = self.candidates(&headings);
                 let score = candidates.iter().filter(|columns| !columns.is_empty()).count();
-                if !candidates[0].is_empty() && best.as_ref().is_none_or(|best| score > best.score) {
+                if candidates[0].is_empty() {
+                    best_without_it = best_without_it.max(score);
+                } else if best.as_ref().is_none_or(|best| score > best.score) {
                     best = Some(Header { start, end: start + height, headings, score });
                 }
             }
         }
-        best
+        // Below a fuller header that lacks the required column, a cell that says "Company" is data.
+        best.filter(|best| best.score >= best_without_it)
     }
 
     pub fn columns(&self, header: &Header) -> Result<Vec<Option<usize>>> {

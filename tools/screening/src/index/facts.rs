@@ -63,7 +63,7 @@ impl Facts {
 pub(super) fn identifier(text: &str) -> Option<String> {
     let code = text::squash(text);
     let digits = code.trim_start_matches(|c: char| c.is_ascii_alphabetic());
-    let is_prefixed = matches!(code.len() - digits.len(), 2 | 3) && digits.len() >= 7;
+    let is_prefixed = (code.len() - digits.len() == 2 || code.strip_prefix("imo") == Some(digits)) && digits.len() >= 7;
     let code = if is_prefixed && digits.bytes().all(|byte| byte.is_ascii_digit()) { digits } else { &code };
     let is_varied = code.bytes().any(|byte| Some(byte) != code.bytes().next());
     let is_word = matches!(code, "unknown" | "pending" | "notavailable" | "notapplicable");

@@ -133,7 +133,9 @@ impl Name {
                     .is_some_and(|next| next.role != Role::Generic && !LEXICON.forms.contains_key(&*next.text));
             let may_lead = text.len() > 4 || (index == 0 && (text.len() > 2 || is_prefix));
             let by_text = LEXICON.forms.get(&*text).filter(|_| start > 0 || may_lead);
-            let is_long = text.len() >= LONG_FORM_LETTERS && word.skeleton.key != 0;
+            // A word before a short form can sound, with it, like some long one.
+            let is_short_form = word.text.len() <= 4 && LEXICON.forms.contains_key(&*word.text);
+            let is_long = text.len() >= LONG_FORM_LETTERS && word.skeleton.key != 0 && !is_short_form;
             let by_sound = || is_long.then(|| LEXICON.long_forms.get(&skeleton.key)).flatten();
             found = by_text.or_else(by_sound).map(|&families| (index + 1, families)).or(found);
         }
