@@ -104,6 +104,7 @@ pub(super) fn register(words: &mut Phrasebook) {
             signs.iter().take(3).map(|sign| format!(" Found: {} {}.", sign.code, place(sign.at))).collect();
         Ok(format!("{} was set aside: {refusal}.{signs}", name(t, submission, index)?))
     });
+    words.tell(|LapseNoted { periods }, _, _| Ok(format!("It is known to have lapsed: {}.", covers(&periods))));
     words.tell(|Needless { document, is_repeat }, entry, t| {
         let why = if is_repeat { "it was accepted before" } else { "a later certificate is on file" };
         Ok(format!("{} changes nothing: {why}.", name(t, entry.cause.unwrap_or_default(), document)?))

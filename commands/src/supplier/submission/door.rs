@@ -4,7 +4,7 @@ use counterfoil_ledger::Digest;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Applied, Concluded, Doubt, Doubted, Needless, Opened, Outcome, Paper, Phase, Quarantined, Submission,
+    Applied, Concluded, Doubt, Doubted, LapseNoted, Needless, Opened, Outcome, Paper, Phase, Quarantined, Submission,
     judgement::{Judge, Judgement},
     open_in, routing,
 };
@@ -135,7 +135,14 @@ impl Input for Submit {
             ) {
                 Judgement::Needless { is_repeat } => cx.answer(Needless { document, is_repeat }).map(drop)?,
                 Judgement::Refused(refusal) => {
-                    was_refused = cx.answer(Quarantined { document, refusal }).map(|_| true)?
+                    let has_lapsed = self.applicant.is_some() && matches!(refusal, Refusal::Expired { .. });
+                    let quarantined = cx.answer(Quarantined { document, refusal })?;
+                    if has_lapsed {
+                        let periods =
+                            given.reading.periods().into_iter().filter(|period| period.expires < judge.today).collect();
+                        cx.emit(cx.case, quarantined, LapseNoted { periods })?;
+                    }
+                    was_refused = true;
                 }
                 Judgement::Candidate { periods, doubt } => {
                     let Document { file, name, text, reading, .. } = given.clone();

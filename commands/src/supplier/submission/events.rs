@@ -32,6 +32,18 @@ pub struct Quarantined {
 
 impl Event for Quarantined {}
 
+/// An applicant's certificate had expired. Should a person onboard it all the same, it is lapsed and not undated.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct LapseNoted {
+    pub periods: Vec<Period>,
+}
+
+impl Event for LapseNoted {
+    fn apply(&self, state: &mut State, at: &At) -> Result<()> {
+        state.update(at.case, |supplier: &mut Supplier| supplier.insurance.add(&self.periods, at.position))
+    }
+}
+
 /// A document was accepted before, or a later one was.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Needless {
@@ -207,6 +219,7 @@ kinds! {
     ScreeningCame = "submission.screening-came",
     Concluded = "submission.concluded",
     Quarantined = "document.quarantined",
+    LapseNoted = "insurance.lapse-noted",
     Needless = "document.needless",
     Accepted = "document.accepted",
     Applied = "supplier.applied",
@@ -215,6 +228,6 @@ kinds! {
 
 pub(super) fn register(registry: &mut Registry) {
     registry.event::<Opened>().event::<Routed>().event::<Doubted>().event::<Valued>().event::<Concluded>();
-    registry.event::<AwaitsScreening>().event::<ScreeningCame>();
+    registry.event::<AwaitsScreening>().event::<ScreeningCame>().event::<LapseNoted>();
     registry.event::<Quarantined>().event::<Needless>().event::<Accepted>().event::<Applied>().event::<Onboarded>();
 }

@@ -45,6 +45,17 @@ fn without_a_list_a_new_supplier_parks_and_a_rejection_binds() {
 }
 
 #[test]
+fn an_applicant_that_showed_an_expired_certificate_gets_no_grace() {
+    let office = screened("", "Acme");
+    office.certificate("Acme", "2026-01-01", "2026-12-31");
+    office.exits(4, "onboard Acme certificate.txt");
+    office.write("prices.txt", "Price list for 2027");
+    assert_eq!(office.json("onboard Acme prices.txt")["doubts"][0]["code"], "unmet");
+    office.json("approve Acme");
+    assert_eq!(office.holds("Acme"), ["insurance 2027-01-04"]);
+}
+
+#[test]
 fn a_likely_duplicate_parks() {
     let office = screened("", "Acme Plating Inc");
     office.write("form.txt", "Tax ID: 94-5550101\nIBAN: DE89 3704 0044 0532 0130 00\n");
