@@ -84,6 +84,11 @@ impl Book {
         self.catalogs.len()
     }
 
+    /// Versions count from 1.
+    pub fn catalog_of_version(&self, version: usize) -> Option<Digest> {
+        self.catalogs.get(version.checked_sub(1)?).copied()
+    }
+
     /// The name that the next new case of a sort must have, such as `supplier-12`.
     pub fn next_case(&self, sort: &'static str) -> String {
         self.case_namer(sort)()

@@ -160,7 +160,7 @@ impl Inquiry<'_> {
 
     fn catalog_of(&self, hold: &Hold) -> Result<std::sync::Arc<Catalog>> {
         let machine = &self.as_of.machine;
-        let address = machine.book()?.catalogs.get(hold.catalog_version.wrapping_sub(1)).copied().unwrap_or_default();
+        let address = machine.book()?.catalog_of_version(hold.catalog_version).unwrap_or_default();
         Ok(machine.catalog_at(address, self.teller.book.log)?)
     }
 

@@ -177,7 +177,7 @@ impl<'a> Teller<'a> {
             return Ok(String::new());
         };
         let version = decided.catalog_version;
-        let address = self.book.machine.book()?.catalogs.get(version.wrapping_sub(1)).copied().unwrap_or_default();
+        let address = self.book.machine.book()?.catalog_of_version(version).unwrap_or_default();
         let catalog = self.book.machine.catalog_at(address, self.book.log)?;
         let how = if decided.failed.iter().any(|failed| failed == rule) {
             "could not be evaluated, and so fired"

@@ -1,4 +1,4 @@
-//! From a book's settings to the connectors behind its ports. Secrets come from the environment, and only here.
+//! From a book's settings to the connectors behind its ports. Secrets come from the environment.
 
 use std::{collections::BTreeMap, path::Path};
 

@@ -58,16 +58,15 @@ impl ErpPort {
         Ok(Change::Link { supplier, record })
     }
 
+    /// `None` also if this ERP cannot be read.
+    fn supplier_of(&mut self, job: &Job) -> Result<Option<ErpSupplier>, Failure> {
+        self.erp.reader().map_or(Ok(None), |reader| reader.supplier(&supplier_key(job.book.id, &job.effect.case)))
+    }
+
     /// What the ERP blocks for this supplier beyond `ours`.
     fn foreign_block(&mut self, job: &Job, ours: Found) -> Result<Option<Found>, Failure> {
-        let theirs = self
-            .erp
-            .reader()
-            .map(|reader| reader.supplier(&supplier_key(job.book.id, &job.effect.case)))
-            .transpose()?;
-        Ok(theirs
-            .flatten()
-            .and_then(|ErpSupplier { blocks, is_disabled, .. }| Found { blocks, is_disabled }.beyond(ours)))
+        let theirs = self.supplier_of(job)?;
+        Ok(theirs.and_then(|ErpSupplier { blocks, is_disabled, .. }| Found { blocks, is_disabled }.beyond(ours)))
     }
 
     /// For a write that has been carried out, at this attempt or an earlier one.
@@ -94,12 +93,8 @@ impl ErpPort {
     /// The block of a supplier that has just been linked. If we have set its standing before, as when the same ERP is
     /// connected again, the holds that we have now are taken to be ours.
     fn block_from_before(&mut self, job: &Job) -> Result<Option<Found>, Failure> {
-        let theirs = self
-            .erp
-            .reader()
-            .map(|reader| reader.supplier(&supplier_key(job.book.id, &job.effect.case)))
-            .transpose()?;
-        let Some(ErpSupplier { blocks, is_disabled, has_our_standing, .. }) = theirs.flatten() else { return Ok(None) };
+        let theirs = self.supplier_of(job)?;
+        let Some(ErpSupplier { blocks, is_disabled, has_our_standing, .. }) = theirs else { return Ok(None) };
         let ours =
             if has_our_standing { job.state.row::<Supplier>(&job.effect.case)?.standing() } else { Found::default() };
         Ok(Found { blocks, is_disabled }.beyond(ours))

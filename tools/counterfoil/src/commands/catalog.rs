@@ -78,10 +78,10 @@ fn show(cx: &mut Context, version: Option<usize>, text: &str) -> Result<()> {
 
 fn stored(cx: &mut Context, version: Option<usize>) -> Result<(usize, String)> {
     cx.reader().read(&mut cx.console, |snapshot, _| {
-        let catalogs = &snapshot.machine.book()?.catalogs;
-        let version = version.unwrap_or(catalogs.len());
-        let unknown = || Problem::new(format!("the versions of the catalog run from 1 to {}", catalogs.len()));
-        let blob = snapshot.log.blob(*catalogs.get(version.wrapping_sub(1)).ok_or_else(unknown)?)?;
+        let book = snapshot.machine.book()?;
+        let version = version.unwrap_or(book.catalog_version());
+        let unknown = || Problem::new(format!("the versions of the catalog run from 1 to {}", book.catalog_version()));
+        let blob = snapshot.log.blob(book.catalog_of_version(version).ok_or_else(unknown)?)?;
         Ok((version, String::from_utf8(blob.bytes().to_vec())?))
     })
 }
